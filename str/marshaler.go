@@ -1,0 +1,147 @@
+package str
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+)
+
+// marshalerCodec returns the codec of a type that converts itself to text or to
+// bytes, or of a pointer to such a type.
+func marshalerCodec(t reflect.Type) (codec, bool) {
+	switch {
+	case textPair.check(t) == nil:
+		return methodCodec(encoding.TextMarshaler.MarshalText, encoding.TextUnmarshaler.UnmarshalText), true
+	case binaryPair.check(t) == nil:
+		return methodCodec(encoding.BinaryMarshaler.MarshalBinary, encoding.BinaryUnmarshaler.UnmarshalBinary), true
+	case t.Kind() == reflect.Pointer && t.Elem().Kind() != reflect.Pointer:
+		if elem, ok := marshalerCodec(t.Elem()); ok {
+			return pointerCodec(elem), true
+		}
+	}
+	return codec{}, false
+}
+
+// methodCodec returns a codec that calls two methods on the value's address.
+func methodCodec[M, U any](marshal func(M) ([]byte, error), unmarshal func(U, []byte) error) codec {
+	return codec{
+		encode: func(v reflect.Value) (string, error) {
+			text, err := marshal(v.Addr().Interface().(M))
+			return string(text), err
+		},
+		decode: func(s string, v reflect.Value) error {
+			if v.Kind() == reflect.Map && v.Type().Implements(reflect.TypeFor[U]()) {
+				v.Set(reflect.MakeMap(v.Type())) // a value receiver cannot make its own
+			}
+			return unmarshal(v.Addr().Interface().(U), []byte(s))
+		},
+	}
+}
+
+// pointerCodec returns a codec for pointers to what elem converts.
+// It refuses nil, because elem may have a use for every text.
+func pointerCodec(elem codec) codec {
+	return codec{
+		encode: func(v reflect.Value) (string, error) {
+			if v.IsNil() {
+				return "", errors.New("the pointer is nil")
+			}
+			return elem.encode(v.Elem())
+		},
+		decode: func(s string, v reflect.Value) error {
+			v.Set(reflect.New(v.Type().Elem()))
+			return elem.decode(s, v.Elem())
+		},
+	}
+}
+
+// A pair is a marshaler and the matching unmarshaler.
+type pair struct{ marshal, unmarshal method }
+
+var (
+	textPair = pair{
+		newMethod[encoding.TextMarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalText") }),
+		newMethod[encoding.TextUnmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalText") }),
+	}
+	binaryPair = pair{
+		newMethod[encoding.BinaryMarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }),
+		newMethod[encoding.BinaryUnmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalBinary") }),
+	}
+	jsonPair = pair{
+		newMethod[json.Marshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalJSON") }),
+		newMethod[json.Unmarshaler](func(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("UnmarshalJSON") }),
+	}
+)
+
+// check returns an error unless t has both methods and each covers all of t.
+func (p pair) check(t reflect.Type) error {
+	if err := p.marshal.check(t); err != nil {
+		return err
+	}
+	return p.unmarshal.check(t)
+}
+
+// A method is the one method of an interface.
+type method struct {
+	iface reflect.Type
+	// find calls MethodByName with a constant. Given a variable, the linker would
+	// keep every exported method in every program that imports this package.
+	find func(reflect.Type) (reflect.Method, bool)
+}
+
+func newMethod[I any](find func(reflect.Type) (reflect.Method, bool)) method {
+	return method{reflect.TypeFor[I](), find}
+}
+
+// on reports whether an addressable t has the method.
+func (m method) on(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(m.iface)
+}
+
+// check returns an error unless t has the method and it covers all of t.
+// One promoted from an embedded field covers that field alone.
+func (m method) check(t reflect.Type) error {
+	if !m.on(t) {
+		return fmt.Errorf("%v is not a %v", t, m.iface)
+	}
+	source, ok := m.promotedFrom(t)
+	if !ok {
+		return nil
+	}
+	for f := range t.Fields() {
+		if f.Name != source.Name && !omitted(f) {
+			return fmt.Errorf("field %s is hidden by the %v of embedded %s", f.Name, m.iface, source.Name)
+		}
+	}
+	if !m.on(source.Type) {
+		return fmt.Errorf("the %v of embedded %s would be called on nil", m.iface, source.Name)
+	}
+	return m.check(source.Type)
+}
+
+// promotedFrom returns the embedded field to which t owes the method, if any.
+func (m method) promotedFrom(t reflect.Type) (reflect.StructField, bool) {
+	if t.Kind() == reflect.Struct && !m.declaredOn(t) && !m.declaredOn(reflect.PointerTo(t)) {
+		for f := range t.Fields() {
+			if f.Anonymous && (m.on(f.Type) || f.Type.Implements(m.iface)) {
+				return f, true
+			}
+		}
+	}
+	return reflect.StructField{}, false
+}
+
+// declaredOn reports whether the method is written out with exactly this receiver.
+// Reflection does not say, but a wrapper made by the compiler has no source file.
+func (m method) declaredOn(receiver reflect.Type) bool {
+	found, ok := m.find(receiver)
+	if !ok {
+		return false
+	}
+	pc := found.Func.Pointer()
+	file, _ := runtime.FuncForPC(pc).FileLine(pc)
+	return file != "<autogenerated>"
+}
