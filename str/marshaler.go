@@ -105,7 +105,7 @@ func (m method) on(t reflect.Type) bool {
 // One promoted from an embedded field covers that field alone.
 func (m method) check(t reflect.Type) error {
 	if !m.on(t) {
-		return fmt.Errorf("%v is not a %v", t, m.iface)
+		return fmt.Errorf("%v does not implement %v", t, m.iface)
 	}
 	source, ok := m.promotedFrom(t)
 	if !ok {
