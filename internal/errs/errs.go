@@ -3,6 +3,7 @@
 package errs
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -31,9 +32,9 @@ func Because(sentinel error, format string, args ...any) error {
 }
 
 // Key returns err with the command and the key named. A long key is cut short.
-// It returns nil and ErrNotFound as they are.
+// It returns nil, ErrNotFound and a context's error as they are.
 func Key(command, key string, err error) error {
-	if err == nil || err == ErrNotFound { //nolint:errorlint // only the bare sentinel stays bare
+	if bare(err) {
 		return err
 	}
 	return fmt.Errorf("kv: %s %.200q: %w", command, key, err)
@@ -44,8 +45,16 @@ func Keys(command string, keys []string, err error) error {
 	if len(keys) > 0 {
 		return Key(command, keys[0], err)
 	}
-	if err == nil {
-		return nil
+	if bare(err) {
+		return err
 	}
 	return fmt.Errorf("kv: %s: %w", command, err)
+}
+
+func bare(err error) bool {
+	switch err { //nolint:errorlint // a wrapped one is named like any other error
+	case nil, ErrNotFound, context.Canceled, context.DeadlineExceeded:
+		return true
+	}
+	return false
 }
