@@ -9,6 +9,7 @@ package hash
 
 import (
 	"iter"
+	"maps"
 
 	"github.com/quintet/quintet/internal/table"
 )
@@ -93,6 +94,13 @@ func (h *Hash[F, V]) Values() []V {
 		values[pos] = h.fields.At(pos).Value
 	}
 	return values
+}
+
+// Map returns the fields and values as a Go map. O(n).
+func (h *Hash[F, V]) Map() map[F]V {
+	m := make(map[F]V, h.Len())
+	maps.Insert(m, h.All())
+	return m
 }
 
 // Clone returns a copy of h. Values are copied by assignment. O(n).

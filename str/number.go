@@ -45,6 +45,18 @@ func ParseInt(s string) (int64, error) {
 	return 0, errs.Because(ErrNotNumber, "%s is not a 64-bit integer", quote(s))
 }
 
+// AddInt adds delta to the integer in text as HINCRBY does, and returns the sum as text
+// and as a number. It fails as [ParseInt] and [Add] do. It takes O(len(text)) time.
+func AddInt(text string, delta int64) (sum string, value int64, err error) {
+	if value, err = ParseInt(text); err == nil {
+		value, err = Add(value, delta)
+	}
+	if err != nil {
+		return "", 0, err
+	}
+	return strconv.FormatInt(value, 10), value, nil
+}
+
 // startsPlainly rules out the spellings of an integer that strconv reads but
 // never writes.
 func startsPlainly(s string) bool {

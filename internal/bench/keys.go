@@ -1,0 +1,101 @@
+package main
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+)
+
+// Lengths in bytes.
+const (
+	keyWidth    = 20
+	valueWidth  = 16
+	memberWidth = 14
+)
+
+// minVisits is the least length of a ring of lookups: too long for a branch predictor to learn, and long enough
+// that a store which keeps the string it was last given is not handed the same one next time.
+const minVisits = 1 << 14
+
+// A keyspace is size keys of one width, numbered from 0.
+type keyspace struct{ size, width int }
+
+// once returns every key once, in a random order.
+func (k keyspace) once() ring { return k.ring(rand.Perm(k.size)) }
+
+// shuffled returns every key equally often, in a random order.
+func (k keyspace) shuffled() ring {
+	var ids []int
+	for len(ids) < minVisits {
+		ids = append(ids, rand.Perm(k.size)...)
+	}
+	return k.ring(ids)
+}
+
+// zipf returns keys drawn so that the nth most popular comes up about 1/n as often as the first.
+func (k keyspace) zipf() ring {
+	z := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.01, 1, uint64(k.size-1))
+	ids := make([]int, max(k.size, minVisits))
+	for i := range ids {
+		ids[i] = int(z.Uint64())
+	}
+	return k.ring(ids)
+}
+
+func (k keyspace) ring(ids []int) ring {
+	var keys strings.Builder
+	keys.Grow(len(ids) * k.width)
+	for _, id := range ids {
+		keys.WriteString(text(id, k.width))
+	}
+	return ring{keys: keys.String(), ids: ids, width: k.width}
+}
+
+// text returns a newly allocated string of width bytes. Its digits are a scramble of id, so that the order of the
+// strings says nothing of the order of the ids.
+func text(id, width int) string {
+	buf := [keyWidth]byte{'k', 'e', 'y', ':'}
+	digits := uint64(id) * 0x9e3779b97f4a7c15
+	for i := len("key:"); i < width; i++ {
+		buf[i] = "0123456789abcdef"[digits%16]
+		digits /= 16
+	}
+	return string(buf[:width])
+}
+
+// A ring is an endless sequence of keys. It has its own copy of each, so no comparison is cut short by equal
+// pointers, and holds them in the order of the visits, so fetching one misses no cache and the collector has nothing
+// to trace.
+type ring struct {
+	keys       string
+	ids        []int
+	width, pos int
+}
+
+// next returns the next key and its number.
+func (r *ring) next() (key string, id int) {
+	i := r.pos
+	if r.pos++; r.pos == len(r.ids) {
+		r.pos = 0
+	}
+	return r.keys[i*r.width : (i+1)*r.width], r.ids[i]
+}
+
+// skip returns the ring as it will be n keys later.
+func (r ring) skip(n int) ring {
+	if len(r.ids) > 0 {
+		r.pos = (r.pos + n) % len(r.ids)
+	}
+	return r
+}
+
+// sizeLabel abbreviates a number of entries.
+func sizeLabel(n int) string {
+	switch {
+	case n%million == 0:
+		return strconv.Itoa(n/million) + "M"
+	case n%thousand == 0:
+		return strconv.Itoa(n/thousand) + "k"
+	}
+	return strconv.Itoa(n)
+}

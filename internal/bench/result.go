@@ -1,0 +1,75 @@
+package main
+
+import (
+	"math"
+	"slices"
+)
+
+// A result is one row of a table.
+type result struct {
+	name       string
+	contenders []string // in the order of their first samples
+	samples    map[string][]float64
+	budget     *budget // if set, the row is judged by this and not by its ratio
+}
+
+// A budget is the most that Quintet must, and would like to, spend on a row.
+type budget struct{ must, goal float64 }
+
+// A target is the least ratio wanted of a suite's geometric mean, and of each of its rows. Zero asks for nothing.
+type target struct{ mean, row float64 }
+
+func (r *result) add(contender string, sample float64) {
+	if r.samples[contender] == nil {
+		r.contenders = append(r.contenders, contender)
+	}
+	r.samples[contender] = append(r.samples[contender], sample)
+}
+
+// median returns the contender's median, or NaN if it did not run.
+func (r *result) median(contender string) float64 {
+	s := slices.Sorted(slices.Values(r.samples[contender]))
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	return (s[(len(s)-1)/2] + s[len(s)/2]) / 2
+}
+
+// ratio returns the best peer's median over Quintet's, or NaN if either did not run.
+func (r *result) ratio() float64 {
+	var peers []float64
+	for _, c := range r.contenders {
+		if c != quintet && c != floor {
+			peers = append(peers, r.median(c))
+		}
+	}
+	if peers == nil {
+		return math.NaN()
+	}
+	return slices.Min(peers) / r.median(quintet)
+}
+
+// A summary is the geometric mean of some ratios, and the worst of them.
+type summary struct {
+	mean  float64
+	worst *result
+}
+
+// summarize covers the rows that are judged by their ratio, and reports whether there are any.
+func summarize(results []*result) (s summary, ok bool) {
+	var logs, rows float64
+	for _, r := range results {
+		if r.budget != nil || math.IsNaN(r.ratio()) {
+			continue
+		}
+		logs += math.Log(r.ratio())
+		rows++
+		if s.worst == nil || r.ratio() < s.worst.ratio() {
+			s.worst = r
+		}
+	}
+	s.mean = math.Exp(logs / rows)
+	return s, rows > 0
+}
+
+func (s summary) meets(t target) bool { return s.mean >= t.mean && s.worst.ratio() >= t.row }

@@ -1,0 +1,81 @@
+package keyspace
+
+import (
+	"slices"
+
+	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/table"
+)
+
+// Deadlines are indexed by block of neighbouring entries, not by key. A block
+// of 32 costs 3 bytes a key, and half a microsecond to search.
+const (
+	blockBits = 5
+	blockLen  = 1 << blockBits
+)
+
+// An expiry finds a shard's lapsed keys. It keeps for each block a bound that no
+// deadline in the block precedes, so pushing a deadline later or deleting a key
+// costs nothing. Keys that a transaction holds may be left out until it ends.
+type expiry struct {
+	bounds []Deadline                  // by block; never where there is no deadline
+	due    expire.Index[int, Deadline] // the blocks whose bound is not never
+}
+
+// file notes that the entry at pos has deadline d, and reports whether that
+// lowered a bound.
+func (x *expiry) file(pos int, d Deadline) bool {
+	block := pos >> blockBits
+	if d == None || block < len(x.bounds) && x.bounds[block] <= d {
+		return false
+	}
+	x.lower(block, d)
+	return true
+}
+
+func (x *expiry) lower(block int, d Deadline) {
+	for len(x.bounds) <= block {
+		x.bounds = append(x.bounds, never)
+	}
+	x.bounds[block] = d
+	x.due.Set(block, d)
+}
+
+// fit forgets the blocks that a shard of n entries does not reach, but for one.
+func (x *expiry) fit(n int) {
+	if last := len(x.bounds) - 1; last > n>>blockBits+1 {
+		x.due.Delete(last)
+		x.bounds = x.bounds[:last]
+		if last < cap(x.bounds)/4 {
+			x.bounds = slices.Clone(x.bounds)
+		}
+	}
+}
+
+// sweep drops the lapsed keys of one block. It reports whether one was due.
+func (sh *shard) sweep(now Deadline) bool {
+	block, ok := sh.expiry.due.Pop(now)
+	if !ok {
+		return false
+	}
+	sh.expiry.bounds[block] = Past // nothing that moves into the block needs filing yet
+	bound := never
+	first := block << blockBits
+	for pos := min(first+blockLen, sh.entries.Len()) - 1; pos >= first; pos-- {
+		if e := sh.entries.At(pos); e.lapsed(now) {
+			if sh.holder(e.key.view()) != nil {
+				continue
+			}
+			sh.expire(pos, table.Hash(e.key.view()))
+		}
+		if pos < sh.entries.Len() && sh.entries.At(pos).deadline != None {
+			bound = min(bound, sh.entries.At(pos).deadline)
+		}
+	}
+	if sh.expiry.bounds[block] = never; bound != never {
+		sh.expiry.lower(block, bound)
+	}
+	return true
+}
+
+func (e *entry) lapsed(now Deadline) bool { return e.deadline != None && e.deadline <= now }

@@ -1,0 +1,51 @@
+package keyspace
+
+import (
+	"encoding/binary"
+	"strings"
+	"unsafe"
+)
+
+// This file is all the module's use of unsafe. It takes strings apart and puts
+// them together again, so that an entry fits one cache line.
+
+// A key holds a short name within itself, where comparing it costs no further
+// cache miss and storing it no allocation.
+type key struct {
+	long  *byte // the name, if short cannot hold it; short then holds its length
+	size  uint8
+	short [23]byte
+}
+
+// set copies name into the zero key k.
+func (k *key) set(name string) {
+	if len(name) <= len(k.short) {
+		k.size = uint8(copy(k.short[:], name))
+		return
+	}
+	k.long = unsafe.StringData(strings.Clone(name))
+	binary.LittleEndian.PutUint64(k.short[:], uint64(len(name)))
+}
+
+// view returns the name without copying it. The result is good only until the
+// shard's entries next change.
+func (k *key) view() string {
+	if k.long == nil {
+		return unsafe.String(&k.short[0], k.size)
+	}
+	return unsafe.String(k.long, binary.LittleEndian.Uint64(k.short[:]))
+}
+
+// A *text is the first byte of a string whose length is kept beside it.
+type text byte
+
+// Text returns a Value that holds s. It does not allocate.
+func Text(s string) Value { return Value{(*text)(unsafe.StringData(s)), int64(len(s))} }
+
+// Text returns the string in a Value made by [Text].
+func (v Value) Text() (s string, ok bool) {
+	if p, ok := v.object.(*text); ok {
+		return unsafe.String((*byte)(p), v.n), true
+	}
+	return "", false
+}

@@ -1,0 +1,188 @@
+package keyspace
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/quintet/quintet/internal/errs"
+	"github.com/quintet/quintet/internal/table"
+)
+
+const (
+	// maxYields is how often a newcomer lets earlier waiters run before it joins
+	// their line. If it joined at once, the line of a busy queue would never
+	// empty, and every pop would cost a goroutine switch.
+	maxYields = 4
+	// maxIdle is how many waiters a shard keeps for reuse.
+	maxIdle = 4
+)
+
+// A waiter is a blocking pop in line for one or more keys.
+//
+// Nothing is handed to it. A write only signals the first waiter in line, which
+// then takes the locks and pops for itself. It keeps its places until its call
+// ends, and then passes the signal on. So an element is never in transit, and
+// cancellation cannot lose one.
+type waiter struct {
+	signal chan struct{}
+	kind   Kind
+	places []place[waiter]
+}
+
+func (sh *shard) waitersFor(kind Kind) *lines[waiter] {
+	if kind == List {
+		return &sh.waiters[0]
+	}
+	return &sh.waiters[1]
+}
+
+func (w *waiter) lines(sh *shard) (*lines[waiter], *int32) { return sh.waitersFor(w.kind), &sh.watched }
+
+// Await locks keys and waits until one of the first n of them holds a collection
+// of the given kind that no earlier caller waits for. It leaves the call at that
+// key. As in Redis, a key of another kind ends the search on arrival, for the
+// caller to report, but does not end a wait. A transaction never waits.
+func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error {
+	done := ctx.Done()
+	if err := c.lockShardsOf(keys); err != nil {
+		return err
+	}
+	for arriving, yields := true, 0; ; {
+		if err := c.check(keys); err != nil {
+			return err
+		}
+		if c.held(keys) {
+			c.joinLines(kind, keys[:n]) // so as not to lose its turn meanwhile
+			if err := c.admit(ctx, keys); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		ready, behind := c.pick(kind, keys[:n], arriving)
+		switch {
+		case ready:
+			return nil
+		case c.space.tx != nil:
+			return errs.ErrNotFound
+		case behind && c.waiter == nil && yields < maxYields:
+			yields++
+			set := c.unlock()
+			runtime.Gosched()
+			c.lock(set)
+		default:
+			arriving = false
+			c.joinLines(kind, keys[:n])
+			c.sleep(done)
+		}
+	}
+}
+
+// pick moves to the first of keys that is not empty. It is ready if the call may
+// use that key, and behind if an earlier waiter has yet to.
+func (c *Call) pick(kind Kind, keys []string, arriving bool) (ready, behind bool) {
+	var ahead *line[waiter]
+	for _, name := range keys {
+		if !c.Seek(name).Exists() {
+			continue
+		}
+		if c.entry.value.object.Kind() != kind {
+			if arriving && ahead == nil {
+				return true, false
+			}
+			continue
+		}
+		l := c.shard.waitersFor(kind).of(name)
+		switch mine := l == nil || l.first.owner == c.waiter; {
+		case mine && ahead == nil:
+			return true, false
+		case mine:
+			// This key has an element for the call, and will not signal it again.
+			// It must look again as soon as the earlier key has run dry.
+			ahead.crowded = true
+			return false, true
+		case ahead == nil:
+			ahead = l
+		}
+	}
+	return false, ahead != nil
+}
+
+func (c *Call) sleep(done <-chan struct{}) {
+	set := c.unlock()
+	if done == nil {
+		<-c.waiter.signal
+	} else {
+		select {
+		case <-c.waiter.signal:
+		case <-done:
+		}
+	}
+	c.lock(set)
+}
+
+func (c *Call) joinLines(kind Kind, keys []string) {
+	if c.waiter != nil {
+		return
+	}
+	var w *waiter
+	if sh := c.space.shardOf(table.Hash(keys[0])); len(sh.idle) > 0 {
+		w, sh.idle = sh.idle[len(sh.idle)-1], sh.idle[:len(sh.idle)-1]
+	} else {
+		w = &waiter{signal: make(chan struct{}, 1)}
+	}
+	w.kind = kind
+	w.places = join(c.space, w, keys, w.places, w.lines)
+	c.waiter = w
+}
+
+// leaveLines gives up the call's places, and passes the signal on.
+func (c *Call) leaveLines() {
+	w := c.waiter
+	leave(w.places, w.lines)
+	for i := range w.places {
+		if p := &w.places[i]; p.shard.watched != 0 {
+			if e, _ := p.shard.find(p.name, table.Hash(p.name)); e != nil {
+				p.shard.signalWaiters(p.name, e.value)
+			}
+		}
+	}
+	if sh := w.places[0].shard; len(sh.idle) < maxIdle && cap(w.places) <= maxIdle {
+		select {
+		case <-w.signal:
+		default:
+		}
+		clear(w.places)
+		sh.idle = append(sh.idle, w)
+	}
+}
+
+// signalWaiters wakes whoever should look at a key that now holds v.
+func (sh *shard) signalWaiters(name string, v Value) {
+	for _, kind := range [...]Kind{List, ZSet} {
+		switch l := sh.waitersFor(kind).of(name); {
+		case l == nil:
+		case l.crowded:
+			l.crowded = false
+			signalAll(l)
+		case v.object != nil && v.object.Kind() == kind:
+			signal(l.first.owner.signal)
+		}
+	}
+}
+
+// rouseWaiters makes every waiter look again.
+func (sh *shard) rouseWaiters() {
+	for i := range sh.waiters {
+		for _, l := range sh.waiters[i].byName.All() {
+			signalAll(&l)
+		}
+	}
+}
+
+func signalAll(l *line[waiter]) {
+	for p := l.first; p != nil; p = p.next {
+		signal(p.owner.signal)
+	}
+}

@@ -1,0 +1,61 @@
+package kv_test
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/quintet/quintet/internal/kvtest"
+	"github.com/quintet/quintet/kv"
+)
+
+// wrappedBackend hides the store behind a type that only embeds its commands.
+func wrappedBackend() kvtest.Backend {
+	type wrapper struct{ kv.Commands }
+	return kvtest.Backend{New: func(t *testing.T) kv.Commands { return wrapper{storeFor(t)} }, FakeClock: true}
+}
+
+func TestHandlesInMemory(t *testing.T) {
+	t.Run("store", func(t *testing.T) { kvtest.RunHandles(t, storeBackend()) })
+	t.Run("atomic", func(t *testing.T) { kvtest.RunHandles(t, atomicBackend()) })
+}
+
+func TestHandlesOverText(t *testing.T) {
+	for name, b := range map[string]kvtest.Backend{
+		"store":   storeBackend(kv.WithTextValues()),
+		"atomic":  atomicBackend(kv.WithTextValues()),
+		"wrapper": wrappedBackend(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			kvtest.RunHandles(t, b)
+			kvtest.RunTextHandles(t, b)
+		})
+	}
+}
+
+func TestHandlesAnswerAlikeInMemoryAndOverText(t *testing.T) {
+	for seed := range uint64(4) {
+		synctest.Test(t, func(t *testing.T) {
+			g := kvtest.NewGenerator(seed, kvtest.Options{Handles: true, Without: kvtest.Random})
+			memory := storeFor(t)
+			others := []kv.Commands{storeFor(t, kv.WithTextValues()), wrappedBackend().New(t)}
+			for step := range 3000 {
+				call := g.Next()
+				want, _ := call.Do(memory)
+				for _, text := range others {
+					got, err := call.Do(text)
+					require.Equal(t, want, got, "seed %d, step %d: %s on a %T: error %v", seed, step, call, text, err)
+				}
+				if step%100 == 99 {
+					want := g.Snapshot(t, memory, g.Keys()).Unordered()
+					for _, text := range others {
+						require.Equal(t, want, g.Snapshot(t, text, g.Keys()).Unordered(), "seed %d, step %d", seed, step)
+					}
+					time.Sleep(time.Second)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,68 @@
+package kv
+
+import (
+	"context"
+
+	"github.com/quintet/quintet/internal/keyspace"
+)
+
+// A Store holds keys in this process. Make one with [New].
+type Store struct {
+	space *keyspace.Space
+	text  bool // handles hold text
+}
+
+var _ Commands = (*Store)(nil)
+
+// New returns an empty store in memory. It starts no goroutine that outlives a
+// call, other than briefly to drop keys whose deadline has come.
+func New(opts ...Option) *Store {
+	cfg := configure(opts)
+	return &Store{space: keyspace.New(), text: cfg.text}
+}
+
+// Close releases the store. Calls that are waiting, and all later ones, fail with
+// [ErrClosed]. Closing again does nothing.
+func (s *Store) Close() error {
+	s.space.Close()
+	return nil
+}
+
+// WithContext returns s: only blocking pops wait, and they take their own context.
+func (s *Store) WithContext(context.Context) Commands { return s }
+
+// Atomic runs fn with the named keys to itself. Like a mutex it is not re-entrant:
+// inside fn reach those keys through tx only, for a call on s would wait for ever.
+// Other keys of s stay usable, from fn too.
+//
+// tx sees its own writes, and nobody else sees any until fn returns nil. An error,
+// which Atomic returns as it is, or a panic undoes them all. Time stands still for
+// tx, so no key lapses midway.
+//
+// On tx, any other key or a whole-store call gives [ErrUndeclaredKey], a blocking
+// pop gives [ErrNotFound] rather than wait, and any call after fn has returned gives
+// [ErrClosed]. O(k) for k keys, plus the calls made.
+func (s *Store) Atomic(keys []string, fn func(tx Commands) error) error {
+	return s.space.Atomic(keys, func(space *keyspace.Space) error {
+		t := &transaction{store: Store{space: space, text: s.text}}
+		t.Commands = &t.store
+		return fn(t)
+	})
+}
+
+// A transaction is a Store of a few keys that shows only its commands.
+type transaction struct {
+	Commands
+	store Store
+}
+
+func (t *transaction) WithContext(context.Context) Commands { return t }
+
+// Watch returns a channel that signals once at the start, and then whenever one of
+// the keys is written, is deleted or expires; they need not exist yet. Signals
+// coalesce and consume nothing, so a select can wait on a queue beside other
+// channels. The channel closes when ctx ends or s closes, and at once if there are
+// no keys. O(k) for k keys.
+func (s *Store) Watch(ctx context.Context, keys ...string) <-chan struct{} {
+	return s.space.Watch(ctx, keys)
+}
