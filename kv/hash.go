@@ -67,7 +67,9 @@ func hmget[F comparable, V any](s *Store, key string, fields []F) (map[F]V, erro
 }
 
 // HGetAll returns every field and value, or none if the key is missing. O(n).
-func (s *Store) HGetAll(key string) (map[string]string, error) { return hgetAll[string, string](s, key) }
+func (s *Store) HGetAll(key string) (map[string]string, error) {
+	return hgetAll[string, string](s, key)
+}
 
 func hgetAll[F comparable, V any](s *Store, key string) (map[F]V, error) {
 	return orEmpty(view(s, "HGETALL", key, (*object.Hash[F, V]).Map))
@@ -93,7 +95,9 @@ func hdel[F comparable, V any](s *Store, key string, fields []F) (n int, err err
 }
 
 // HExists reports whether the key exists and has field. O(1).
-func (s *Store) HExists(key, field string) (bool, error) { return hexists[string, string](s, key, field) }
+func (s *Store) HExists(key, field string) (bool, error) {
+	return hexists[string, string](s, key, field)
+}
 
 func hexists[F comparable, V any](s *Store, key string, field F) (bool, error) {
 	return view(s, "HEXISTS", key, func(h *object.Hash[F, V]) bool { return h.Has(field) }, check.Member(field))

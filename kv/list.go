@@ -174,14 +174,18 @@ func (s *Store) LRem(key string, count int, value string) (int, error) {
 	return lrem(s, key, count, equal(value))
 }
 
-func lrem[T any](s *Store, key string, count int, match func(T) bool) (_ int, err error) {
+// lrem removes what the first of tests to match anything matches.
+func lrem[T any](s *Store, key string, count int, tests ...func(T) bool) (_ int, err error) {
 	c := s.space.Call("LREM", key)
 	defer c.End(&err)
 	l, err := object.Open[object.List[T]](&c)
 	if l == nil {
 		return 0, err
 	}
-	found := l.Find(count, match)
+	var found []int
+	for i := 0; i < len(tests) && len(found) == 0; i++ {
+		found = l.Find(count, tests[i])
+	}
 	l.Remove(&c, found)
 	return len(found), nil
 }

@@ -55,7 +55,9 @@ func zrevRangeByScore[M cmp.Ordered](s *Store, key string, max, min float64, off
 
 // ZCount returns the number of scores from min to max, both included, or 0 if the key is
 // missing. O(log n).
-func (s *Store) ZCount(key string, min, max float64) (int, error) { return zcount[string](s, key, min, max) }
+func (s *Store) ZCount(key string, min, max float64) (int, error) {
+	return zcount[string](s, key, min, max)
+}
 
 func zcount[M cmp.Ordered](s *Store, key string, min, max float64) (int, error) {
 	return view(s, "ZCOUNT", key, func(z *object.ZSet[M]) int { return z.Count(min, max) }, check.Scores(min, max))

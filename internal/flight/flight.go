@@ -17,14 +17,14 @@ var flights sync.Map
 // Share runs job, unless one with the same id is under way. In that case it waits
 // for that one, or for ctx, and returns its error. An error that came with the end
 // of the other caller's context, like a panic, stays that caller's own.
-func Share[ID comparable](ctx context.Context, id ID, job func() error) (ran bool, err error) {
+func Share[ID comparable](ctx context.Context, id ID, job func() error) (err error) {
 	mine := &flight{landed: make(chan struct{})}
 	if other, found := flights.LoadOrStore(id, mine); found {
 		select {
 		case <-other.(*flight).landed:
-			return false, other.(*flight).err
+			return other.(*flight).err
 		case <-ctx.Done():
-			return false, ctx.Err()
+			return ctx.Err()
 		}
 	}
 	defer close(mine.landed)
@@ -32,5 +32,5 @@ func Share[ID comparable](ctx context.Context, id ID, job func() error) (ran boo
 	if err = job(); ctx.Err() == nil {
 		mine.err = err
 	}
-	return true, err
+	return err
 }

@@ -22,15 +22,11 @@ type expiry struct {
 	due    expire.Index[int, Deadline] // the blocks whose bound is not never
 }
 
-// file notes that the entry at pos has deadline d, and reports whether that
-// lowered a bound.
-func (x *expiry) file(pos int, d Deadline) bool {
-	block := pos >> blockBits
-	if d == None || block < len(x.bounds) && x.bounds[block] <= d {
-		return false
+// file notes that the entry at pos has deadline d.
+func (x *expiry) file(pos int, d Deadline) {
+	if block := pos >> blockBits; d != None && (block >= len(x.bounds) || d < x.bounds[block]) {
+		x.lower(block, d)
 	}
-	x.lower(block, d)
-	return true
 }
 
 func (x *expiry) lower(block int, d Deadline) {

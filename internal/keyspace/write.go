@@ -34,14 +34,13 @@ func (c *Call) SetDeadline(d Deadline) {
 		return
 	}
 	c.entry.deadline = d
-	if d != None {
-		c.fileDeadline()
-	}
+	c.fileDeadline()
 	c.Changed()
 }
 
 func (c *Call) fileDeadline() {
-	if d := c.entry.deadline; !c.shard.private && c.shard.expiry.file(c.pos, d) {
+	if d := c.entry.deadline; d != None && !c.shard.private {
+		c.shard.expiry.file(c.pos, d)
 		c.space.sweeper.arm(d)
 	}
 }

@@ -301,9 +301,11 @@ func testRemOfAnotherSpelling(t *testing.T, c kv.Commands) {
 	gives(t, job{7, "a"})(read, err)
 
 	gives(t, 1)(l.Rem(1, read))
-	givesInOrder(t, another, own, junk, extended, own, spaced)(c.LRange(mainKey, 0, -1))
+	givesInOrder(t, spaced, another, junk, extended, own, spaced)(c.LRange(mainKey, 0, -1))
 	gives(t, 2)(l.Rem(-2, read))
-	givesInOrder(t, another, own, junk, extended)(c.LRange(mainKey, 0, -1))
-	gives(t, 2)(l.Rem(0, read))
+	givesInOrder(t, spaced, another, junk, extended)(c.LRange(mainKey, 0, -1))
+	gives(t, 1)(l.Rem(1, read))
+	givesInOrder(t, another, junk, extended)(c.LRange(mainKey, 0, -1))
+	gives(t, 1)(l.Rem(0, read))
 	givesInOrder(t, another, junk)(c.LRange(mainKey, 0, -1))
 }

@@ -7,19 +7,24 @@ import (
 	"reflect"
 )
 
-// As returns a function that reports whether its argument is identical to v, or
-// deeply equal to it. It runs no method of T.
-func As[T any](v T) func(T) bool {
-	if plain(reflect.TypeFor[T]()) {
-		return func(other T) bool { return any(v) == any(other) }
+// Tests returns functions that report whether their argument is the same as v, to be
+// tried in turn. The last accepts whatever is identical or deeply equal to v. For a
+// pointer, the first accepts that pointer alone. They run no method of T.
+func Tests[T any](v T) []func(T) bool {
+	t := reflect.TypeFor[T]()
+	if plain(t) {
+		return []func(T) bool{func(other T) bool { return any(v) == any(other) }}
 	}
-	identical := Identical(v)
-	return func(other T) bool { return identical(other) || reflect.DeepEqual(v, other) }
+	identical := identicalTo(v)
+	alike := func(other T) bool { return identical(other) || reflect.DeepEqual(v, other) }
+	if t.Kind() == reflect.Pointer {
+		return []func(T) bool{identical, alike}
+	}
+	return []func(T) bool{alike}
 }
 
-// Identical is like [As] but follows no pointer. Unlike ==, it takes any type,
-// and a NaN is identical to itself.
-func Identical[T any](v T) func(T) bool {
+// identicalTo is like ==, but takes any type, and a NaN is identical to itself.
+func identicalTo[T any](v T) func(T) bool {
 	var other T
 	a, b := reflect.ValueOf(&v).Elem(), reflect.ValueOf(&other).Elem()
 	return func(candidate T) bool {
