@@ -34,11 +34,11 @@ func (s *Store) incrBy(command, key string, delta int64, exp []expire.Rule, bad 
 	c := s.space.Call(command, key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if n, err = openInt(&c, bad, err); err != nil {
+	if n, err = openInt(c, bad, err); err != nil {
 		return 0, err
 	}
 	if n, err = str.Add(n, delta); err == nil {
-		c.Put(keyspace.Int(n), firstDeadline(&c, rule))
+		c.Put(keyspace.Int(n), firstDeadline(c, rule))
 	}
 	return n, err
 }
@@ -52,12 +52,12 @@ func (s *Store) IncrByFloat(key string, delta float64, exp ...expire.Rule) (sum 
 	if err := c.Open(check.Increment(delta), err); err != nil {
 		return 0, err
 	}
-	text, err := object.TextOr(&c, "0")
+	text, err := object.TextOr(c, "0")
 	if err != nil {
 		return 0, err
 	}
 	if text, sum, err = str.AddFloat(text, delta); err == nil {
-		c.Put(keyspace.Text(text), firstDeadline(&c, rule))
+		c.Put(keyspace.Text(text), firstDeadline(c, rule))
 	}
 	return sum, err
 }
@@ -68,7 +68,7 @@ func (s *Store) IncrByFloat(key string, delta float64, exp ...expire.Rule) (sum 
 func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
 	c := s.space.Call("TAKE", key)
 	defer c.End(&err)
-	if left, err = openInt(&c, check.Amount(n)); err != nil || left < n {
+	if left, err = openInt(c, check.Amount(n)); err != nil || left < n {
 		return left, false, err
 	}
 	c.Put(keyspace.Int(left-n), c.Deadline())
@@ -79,7 +79,7 @@ func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
 func (s *Store) counter(key string) (_ int64, err error) {
 	c := s.space.Call("GET", key)
 	defer c.End(&err)
-	return openInt(&c)
+	return openInt(c)
 }
 
 // setCounter is Set for an integer.

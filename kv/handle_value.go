@@ -150,10 +150,10 @@ func update[T any](s *Store, key string, fn func(T) (T, error)) (zero T, _ error
 			return false, err
 		}
 		if c.Exists() && c.Value() == seen {
-			object.Store(&c, value, c.Deadline())
+			object.Store(c, value, c.Deadline())
 			return true, nil
 		}
-		value, err = object.Load[T](&c)
+		value, err = object.Load[T](c)
 		seen = c.Value()
 		return false, err
 	}

@@ -25,11 +25,11 @@ func (s *Store) HSetNX(key, field, value string) (bool, error) {
 func hset[F comparable, V any](s *Store, command, key string, field F, value V, replace bool) (_ bool, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	h, err := object.Make[object.Hash[F, V]](&c, check.Member(field))
+	h, err := object.Make[object.Hash[F, V]](c, check.Member(field))
 	if err != nil || !replace && h.Has(field) {
 		return false, err
 	}
-	return h.Put(&c, field, value), nil
+	return h.Put(c, field, value), nil
 }
 
 // HMSet is [Store.HSet] for several fields, and returns how many are new. O(1) a field.
@@ -40,12 +40,12 @@ func (s *Store) HMSet(key string, values map[string]string) (added int, err erro
 func hmset[F comparable, V any](s *Store, key string, values map[F]V) (added int, err error) {
 	c := s.space.Call("HSET", key)
 	defer c.End(&err)
-	h, err := object.Make[object.Hash[F, V]](&c, check.Fields(values))
+	h, err := object.Make[object.Hash[F, V]](c, check.Fields(values))
 	if err != nil {
 		return 0, err
 	}
 	for field, value := range values {
-		added += one(h.Put(&c, field, value))
+		added += one(h.Put(c, field, value))
 	}
 	return added, nil
 }
@@ -84,12 +84,12 @@ func (s *Store) HDel(key string, fields ...string) (int, error) {
 func hdel[F comparable, V any](s *Store, key string, fields []F) (n int, err error) {
 	c := s.space.Call("HDEL", key)
 	defer c.End(&err)
-	h, err := object.Open[object.Hash[F, V]](&c, check.Members(fields))
+	h, err := object.Open[object.Hash[F, V]](c, check.Members(fields))
 	if h == nil {
 		return 0, err
 	}
 	for _, field := range fields {
-		n += one(h.Remove(&c, field))
+		n += one(h.Remove(c, field))
 	}
 	return n, nil
 }
@@ -150,7 +150,7 @@ func (s *Store) HIncrByFloat(key, field string, delta float64) (sum float64, err
 func hupdate[F comparable, V any](s *Store, command, key string, field F, start V, bad error, next func(V) (V, error)) (value V, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	h, err := object.Open[object.Hash[F, V]](&c, bad)
+	h, err := object.Open[object.Hash[F, V]](c, bad)
 	if err != nil {
 		return value, err
 	}
@@ -160,7 +160,7 @@ func hupdate[F comparable, V any](s *Store, command, key string, field F, start 
 		}
 	}
 	if value, err = next(start); err == nil {
-		object.Ensure(&c, h).Put(&c, field, value)
+		object.Ensure(c, h).Put(c, field, value)
 	}
 	return value, err
 }

@@ -35,13 +35,13 @@ func (s *Store) RPushX(key string, values ...string) (int, error) {
 func push[T any](s *Store, command, key string, end End, values []T, create bool) (_ int, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c, check.Some(len(values), "values"))
+	l, err := object.Open[object.List[T]](c, check.Some(len(values), "values"))
 	if err != nil || l == nil && !create {
 		return 0, err
 	}
-	l = object.Ensure(&c, l)
+	l = object.Ensure(c, l)
 	for _, v := range values {
-		l.Push(&c, object.End(end), v)
+		l.Push(c, object.End(end), v)
 	}
 	return l.Len(), nil
 }
@@ -55,11 +55,11 @@ func (s *Store) RPop(key string) (string, error) { return pop[string](s, "RPOP",
 func pop[T any](s *Store, command, key string, end End) (v T, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c)
+	l, err := object.Open[object.List[T]](c)
 	if l == nil {
 		return v, object.OrMissing(err)
 	}
-	return l.Pop(&c, object.End(end)), nil
+	return l.Pop(c, object.End(end)), nil
 }
 
 // LPopN pops up to count elements from the left, or none if the key is missing. O(count).
@@ -75,13 +75,13 @@ func (s *Store) RPopN(key string, count int) ([]string, error) {
 func popN[T any](s *Store, command, key string, end End, count int) (_ []T, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c, check.Count(count))
+	l, err := object.Open[object.List[T]](c, check.Count(count))
 	if l == nil {
 		return nil, err
 	}
 	values := make([]T, min(count, l.Len()))
 	for i := range values {
-		values[i] = l.Pop(&c, object.End(end))
+		values[i] = l.Pop(c, object.End(end))
 	}
 	return values, nil
 }
@@ -108,11 +108,11 @@ func (s *Store) LSet(key string, index int, value string) error { return lset(s,
 func lset[T any](s *Store, key string, index int, value T) (err error) {
 	c := s.space.Call("LSET", key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c)
+	l, err := object.Open[object.List[T]](c)
 	if l == nil {
 		return object.OrMissing(err)
 	}
-	if !l.Put(&c, index, value) {
+	if !l.Put(c, index, value) {
 		return errs.Because(ErrOutOfRange, "index %d in a list of %d", index, l.Len())
 	}
 	return nil
@@ -135,9 +135,9 @@ func (s *Store) LTrim(key string, start, stop int) error { return ltrim[string](
 func ltrim[T any](s *Store, key string, start, stop int) (err error) {
 	c := s.space.Call("LTRIM", key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c)
+	l, err := object.Open[object.List[T]](c)
 	if l != nil {
-		l.Keep(&c, start, stop)
+		l.Keep(c, start, stop)
 	}
 	return err
 }
@@ -156,7 +156,7 @@ func (s *Store) LInsertAfter(key, pivot, value string) (int, error) {
 func (s *Store) linsert(key, pivot string, offset int, value string) (_ int, err error) {
 	c := s.space.Call("LINSERT", key)
 	defer c.End(&err)
-	l, err := object.Open[textList](&c)
+	l, err := object.Open[textList](c)
 	if l == nil {
 		return 0, object.OrMissing(err)
 	}
@@ -164,7 +164,7 @@ func (s *Store) linsert(key, pivot string, offset int, value string) (_ int, err
 	if i < 0 {
 		return 0, ErrNotFound
 	}
-	l.PutBefore(&c, i+offset, value)
+	l.PutBefore(c, i+offset, value)
 	return l.Len(), nil
 }
 
@@ -178,7 +178,7 @@ func (s *Store) LRem(key string, count int, value string) (int, error) {
 func lrem[T any](s *Store, key string, count int, tests ...func(T) bool) (_ int, err error) {
 	c := s.space.Call("LREM", key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](&c)
+	l, err := object.Open[object.List[T]](c)
 	if l == nil {
 		return 0, err
 	}
@@ -186,7 +186,7 @@ func lrem[T any](s *Store, key string, count int, tests ...func(T) bool) (_ int,
 	for i := 0; i < len(tests) && len(found) == 0; i++ {
 		found = l.Find(count, tests[i])
 	}
-	l.Remove(&c, found)
+	l.Remove(c, found)
 	return len(found), nil
 }
 
@@ -236,11 +236,11 @@ func bpop[T any](ctx context.Context, s *Store, command string, keys []string, e
 	if err := c.Await(ctx, keyspace.List, keys, len(keys)); err != nil {
 		return "", v, err
 	}
-	l, err := object.Here[object.List[T]](&c)
+	l, err := object.Here[object.List[T]](c)
 	if err != nil {
 		return "", v, err
 	}
-	return c.Key(), l.Pop(&c, object.End(end)), nil
+	return c.Key(), l.Pop(c, object.End(end)), nil
 }
 
 // BLMove is like [Store.LMove], but waits as [Store.BLPop] does while key is missing.
@@ -257,5 +257,5 @@ func blmove[T any](ctx context.Context, s *Store, key, to string, from, onto End
 	if err := c.Await(ctx, keyspace.List, []string{key, to}, 1); err != nil {
 		return v, err
 	}
-	return object.Move[T](&c, to, object.End(from), object.End(onto))
+	return object.Move[T](c, to, object.End(from), object.End(onto))
 }

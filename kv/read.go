@@ -9,7 +9,7 @@ import (
 func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) R, checks ...error) (r R, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	o, err := object.Open[O, P](&c, checks...)
+	o, err := object.Open[O, P](c, checks...)
 	if o == nil {
 		return r, err
 	}
@@ -20,7 +20,7 @@ func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read
 func find[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) (R, bool), checks ...error) (zero R, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	o, err := object.Open[O, P](&c, checks...)
+	o, err := object.Open[O, P](c, checks...)
 	if o == nil {
 		return zero, object.OrMissing(err)
 	}

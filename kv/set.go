@@ -17,12 +17,12 @@ func (s *Store) SAdd(key string, members ...string) (int, error) { return sadd(s
 func sadd[T comparable](s *Store, key string, members []T) (added int, err error) {
 	c := s.space.Call("SADD", key)
 	defer c.End(&err)
-	o, err := object.Make[object.Set[T]](&c, check.Members(members))
+	o, err := object.Make[object.Set[T]](c, check.Members(members))
 	if err != nil {
 		return 0, err
 	}
 	for _, m := range members {
-		added += one(o.Put(&c, m))
+		added += one(o.Put(c, m))
 	}
 	return added, nil
 }
@@ -34,12 +34,12 @@ func (s *Store) SRem(key string, members ...string) (int, error) { return srem(s
 func srem[T comparable](s *Store, key string, members []T) (n int, err error) {
 	c := s.space.Call("SREM", key)
 	defer c.End(&err)
-	o, err := object.Open[object.Set[T]](&c, check.Members(members))
+	o, err := object.Open[object.Set[T]](c, check.Members(members))
 	if o == nil {
 		return 0, err
 	}
 	for _, m := range members {
-		n += one(o.Remove(&c, m))
+		n += one(o.Remove(c, m))
 	}
 	return n, nil
 }
@@ -104,11 +104,11 @@ func (s *Store) SPop(key string) (string, error) { return spop[string](s, key) }
 func spop[T comparable](s *Store, key string) (member T, err error) {
 	c := s.space.Call("SPOP", key)
 	defer c.End(&err)
-	o, err := object.Open[object.Set[T]](&c)
+	o, err := object.Open[object.Set[T]](c)
 	if o == nil {
 		return member, object.OrMissing(err)
 	}
-	return o.Pop(&c), nil
+	return o.Pop(c), nil
 }
 
 // SPopN pops up to count members, or none if the key is missing. O(count).
@@ -117,13 +117,13 @@ func (s *Store) SPopN(key string, count int) ([]string, error) { return spopN[st
 func spopN[T comparable](s *Store, key string, count int) (_ []T, err error) {
 	c := s.space.Call("SPOP", key)
 	defer c.End(&err)
-	o, err := object.Open[object.Set[T]](&c, check.Count(count))
+	o, err := object.Open[object.Set[T]](c, check.Count(count))
 	if o == nil {
 		return nil, err
 	}
 	members := make([]T, min(count, o.Len()))
 	for i := range members {
-		members[i] = o.Pop(&c)
+		members[i] = o.Pop(c)
 	}
 	return members, nil
 }
@@ -150,7 +150,7 @@ func smove[T comparable](s *Store, key, to string, member T) (_ bool, err error)
 		return false, err
 	}
 	if key != to {
-		object.Ensure(&c, dst).Put(&c, member)
+		object.Ensure(c, dst).Put(c, member)
 		src.Remove(c.Seek(key), member)
 	}
 	return true, nil
@@ -182,7 +182,7 @@ func (s *Store) SInterCard(keys ...string) (int, error) {
 func combineSets[T comparable, R any](s *Store, command string, keys []string, op func(...*set.Set[T]) R) (r R, err error) {
 	c := s.space.Call(command, "")
 	defer c.End(&err)
-	sets, err := object.Sets[T](&c, keys)
+	sets, err := object.Sets[T](c, keys)
 	if err != nil {
 		return r, err
 	}
@@ -208,7 +208,7 @@ func (s *Store) SDiffStore(dst string, keys ...string) (int, error) {
 func (s *Store) storeSet(command, dst string, keys []string, op func(...*set.Set[string]) []string) (_ int, err error) {
 	c := s.space.Call(command, dst)
 	defer c.End(&err)
-	sets, err := object.Sets[string](&c, keys, dst)
+	sets, err := object.Sets[string](c, keys, dst)
 	if err != nil {
 		return 0, err
 	}

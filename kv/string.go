@@ -21,7 +21,7 @@ func get[T any](s *Store, key string) (value T, err error) {
 	if err := c.Open(); err != nil {
 		return value, err
 	}
-	return object.Load[T](&c)
+	return object.Load[T](c)
 }
 
 // Set puts value in place of whatever is at key. It clears any deadline unless
@@ -48,7 +48,7 @@ func setIf[T any](s *Store, command, key string, cond Cond, value T, exp []expir
 	if err := c.Open(err); err != nil || cond != 0 && !cond.allows(c.Exists(), 0) {
 		return false, err
 	}
-	object.Store(&c, value, c.Resolve(rule))
+	object.Store(c, value, c.Resolve(rule))
 	return true, nil
 }
 
@@ -61,9 +61,9 @@ func (s *Store) GetSet(key, value string, exp ...expire.Rule) (old string, found
 	if err := c.Open(err); err != nil {
 		return "", false, err
 	}
-	if old, err = object.TextOr(&c, ""); err == nil {
+	if old, err = object.TextOr(c, ""); err == nil {
 		found = c.Exists()
-		object.Store(&c, value, c.Resolve(rule))
+		object.Store(c, value, c.Resolve(rule))
 	}
 	return old, found, err
 }
@@ -77,7 +77,7 @@ func getDel[T any](s *Store, key string) (value T, err error) {
 	if err := c.Open(); err != nil {
 		return value, err
 	}
-	if value, err = object.Load[T](&c); err == nil {
+	if value, err = object.Load[T](c); err == nil {
 		c.Drop()
 	}
 	return value, err
@@ -93,7 +93,7 @@ func getEx[T any](s *Store, key string, exp expire.Rule) (value T, err error) {
 	if err := c.Open(check.OneRule(exp)); err != nil {
 		return value, err
 	}
-	if value, err = object.Load[T](&c); err == nil {
+	if value, err = object.Load[T](c); err == nil {
 		if d := c.Resolve(exp); d != c.Deadline() {
 			c.SetDeadline(d)
 		}
@@ -114,7 +114,7 @@ func mget[T any](s *Store, keys []string) (_ map[string]T, err error) {
 	}
 	for _, key := range keys {
 		if c.Seek(key).Exists() && c.Value().Object().Kind() == keyspace.String {
-			if values[key], err = object.Load[T](&c); err != nil {
+			if values[key], err = object.Load[T](c); err != nil {
 				return nil, err
 			}
 		}
@@ -160,10 +160,10 @@ func (s *Store) Append(key, value string) (n int, err error) {
 	if err := c.Open(); err != nil {
 		return 0, err
 	}
-	if n, err = object.Len(&c); err != nil {
+	if n, err = object.Len(c); err != nil {
 		return 0, err
 	}
-	return object.Write(&c, n, value)
+	return object.Write(c, n, value)
 }
 
 // StrLen returns the length in bytes of the string at key, or 0 if it is missing. O(1).
@@ -173,7 +173,7 @@ func (s *Store) StrLen(key string) (_ int, err error) {
 	if err := c.Open(); err != nil {
 		return 0, err
 	}
-	return object.Len(&c)
+	return object.Len(c)
 }
 
 // GetRange returns the bytes from start to end, both included, of the string at key,
@@ -184,7 +184,7 @@ func (s *Store) GetRange(key string, start, end int) (_ string, err error) {
 	if err := c.Open(); err != nil {
 		return "", err
 	}
-	return object.Range(&c, start, end)
+	return object.Range(c, start, end)
 }
 
 // SetRange writes value at offset in the string at key, and returns the new length.
@@ -196,10 +196,10 @@ func (s *Store) SetRange(key string, offset int, value string) (n int, err error
 	if err := c.Open(str.CheckWrite(offset, 0)); err != nil {
 		return 0, err
 	}
-	if n, err = object.Len(&c); err != nil || value == "" {
+	if n, err = object.Len(c); err != nil || value == "" {
 		return n, err
 	}
-	return object.Write(&c, offset, value)
+	return object.Write(c, offset, value)
 }
 
 // CompareAndSwap sets key to value if it holds old, and reports whether it did. A
@@ -208,8 +208,8 @@ func (s *Store) CompareAndSwap(key, old, value string, exp ...expire.Rule) (swap
 	c := s.space.Call("CAS", key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if swapped, err = holds(&c, old, err); swapped {
-		object.Store(&c, value, c.Resolve(rule))
+	if swapped, err = holds(c, old, err); swapped {
+		object.Store(c, value, c.Resolve(rule))
 	}
 	return swapped, err
 }
@@ -219,7 +219,7 @@ func (s *Store) CompareAndSwap(key, old, value string, exp ...expire.Rule) (swap
 func (s *Store) CompareAndDelete(key, old string) (deleted bool, err error) {
 	c := s.space.Call("CAD", key)
 	defer c.End(&err)
-	deleted, err = holds(&c, old, nil)
+	deleted, err = holds(c, old, nil)
 	return deleted && c.Drop(), err
 }
 

@@ -24,8 +24,8 @@ func (s *Store) ZAdd(key string, score float64, member string) (added bool, err 
 func zadd[M cmp.Ordered](s *Store, key string, score float64, member M) (_ bool, err error) {
 	c := s.space.Call("ZADD", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](&c, check.Entry(score, member))
-	return err == nil && z.Put(&c, score, member), err
+	z, err := object.Make[object.ZSet[M]](c, check.Entry(score, member))
+	return err == nil && z.Put(c, score, member), err
 }
 
 // ZAddIf is like [Store.ZAdd] under a condition, and reports whether the member was added
@@ -38,7 +38,7 @@ func zaddIf[M cmp.Ordered](s *Store, key string, cond Cond, score float64, membe
 	c := s.space.Call("ZADD", key)
 	defer c.End(&err)
 	_, err = check.Cond(cond)
-	z, err := object.Open[object.ZSet[M]](&c, err, check.Entry(score, member))
+	z, err := object.Open[object.ZSet[M]](c, err, check.Entry(score, member))
 	if err != nil {
 		return false, err
 	}
@@ -49,7 +49,7 @@ func zaddIf[M cmp.Ordered](s *Store, key string, cond Cond, score float64, membe
 	if !cond.allows(exists, cmp.Compare(score, old)) || exists && score == old {
 		return false, nil
 	}
-	object.Ensure(&c, z).Put(&c, score, member)
+	object.Ensure(c, z).Put(c, score, member)
 	return true, nil
 }
 
@@ -62,12 +62,12 @@ func (s *Store) ZAddMany(key string, entries ...Z) (added int, err error) {
 func zaddMany[M cmp.Ordered](s *Store, key string, entries []zset.Entry[M]) (added int, err error) {
 	c := s.space.Call("ZADD", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](&c, check.Entries(entries))
+	z, err := object.Make[object.ZSet[M]](c, check.Entries(entries))
 	if err != nil {
 		return 0, err
 	}
 	for _, e := range entries {
-		added += one(z.Put(&c, e.Score, e.Member))
+		added += one(z.Put(c, e.Score, e.Member))
 	}
 	return added, nil
 }
@@ -81,7 +81,7 @@ func (s *Store) ZIncrBy(key string, delta float64, member string) (float64, erro
 func zincrBy[M cmp.Ordered](s *Store, key string, delta float64, member M) (_ float64, err error) {
 	c := s.space.Call("ZINCRBY", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](&c, check.Entry(delta, member))
+	z, err := object.Make[object.ZSet[M]](c, check.Entry(delta, member))
 	if err != nil {
 		return 0, err
 	}
@@ -89,7 +89,7 @@ func zincrBy[M cmp.Ordered](s *Store, key string, delta float64, member M) (_ fl
 	if math.IsNaN(old + delta) {
 		return 0, errs.Because(ErrNotNumber, "the sum of %v and %v", old, delta)
 	}
-	z.Put(&c, old+delta, member)
+	z.Put(c, old+delta, member)
 	return old + delta, nil
 }
 
@@ -100,12 +100,12 @@ func (s *Store) ZRem(key string, members ...string) (int, error) { return zrem(s
 func zrem[M cmp.Ordered](s *Store, key string, members []M) (n int, err error) {
 	c := s.space.Call("ZREM", key)
 	defer c.End(&err)
-	z, err := object.Open[object.ZSet[M]](&c, check.Members(members))
+	z, err := object.Open[object.ZSet[M]](c, check.Members(members))
 	if z == nil {
 		return 0, err
 	}
 	for _, m := range members {
-		n += one(z.Remove(&c, m))
+		n += one(z.Remove(c, m))
 	}
 	return n, nil
 }
@@ -158,11 +158,11 @@ func (s *Store) ZPopMax(key string, count int) ([]Z, error) {
 func zpop[M cmp.Ordered](s *Store, command, key string, end object.End, count int) (_ []zset.Entry[M], err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	z, err := object.Open[object.ZSet[M]](&c, check.Count(count))
+	z, err := object.Open[object.ZSet[M]](c, check.Count(count))
 	if z == nil || count == 0 {
 		return nil, err
 	}
-	return z.Pop(&c, end, count), nil
+	return z.Pop(c, end, count), nil
 }
 
 // BZPopMin pops the lowest entry of the first of keys that has one. If all are missing it
@@ -182,11 +182,11 @@ func bzpop[M cmp.Ordered](ctx context.Context, s *Store, command string, keys []
 	if err := c.Await(ctx, keyspace.ZSet, keys, len(keys)); err != nil {
 		return "", e, err
 	}
-	z, err := object.Here[object.ZSet[M]](&c)
+	z, err := object.Here[object.ZSet[M]](c)
 	if err != nil {
 		return "", e, err
 	}
-	return c.Key(), z.Pop(&c, end, 1)[0], nil
+	return c.Key(), z.Pop(c, end, 1)[0], nil
 }
 
 // ZRandMember returns up to count distinct entries, picked uniformly, or none if the key
@@ -227,7 +227,7 @@ func (s *Store) storeZSet(command, dst string, from Combine, op func([]zset.Sour
 	if err := check.Combine(from.Keys, from.Weights, from.Aggregate); err != nil {
 		return 0, err
 	}
-	sources, err := object.Sources(&c, from.Keys, dst)
+	sources, err := object.Sources(c, from.Keys, dst)
 	if err != nil {
 		return 0, err
 	}

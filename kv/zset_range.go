@@ -109,11 +109,11 @@ func (s *Store) ZRemRangeByLex(key string, min, max zset.Bound[string]) (int, er
 func zremRange[M cmp.Ordered](s *Store, command, key string, pick func(*object.ZSet[M]) []zset.Entry[M], checks ...error) (_ int, err error) {
 	c := s.space.Call(command, key)
 	defer c.End(&err)
-	z, err := object.Open[object.ZSet[M]](&c, checks...)
+	z, err := object.Open[object.ZSet[M]](c, checks...)
 	if z == nil {
 		return 0, err
 	}
 	entries := pick(z)
-	z.RemoveAll(&c, entries)
+	z.RemoveAll(c, entries)
 	return len(entries), nil
 }

@@ -22,6 +22,7 @@ type Call struct {
 	space   *Space
 	command string
 	locked  shardSet
+	sole    *shard   // the one shard in locked, if Open locked it
 	now     Deadline // 0 until it is needed
 	waiter  *waiter  // its place in line, if it has had to wait for an element
 	keyless bool
@@ -34,12 +35,16 @@ type Call struct {
 }
 
 // Call returns a call that is at key and has locked nothing yet.
-func (s *Space) Call(command, key string) Call {
-	return Call{space: s, command: command, name: key}
+func (s *Space) Call(command, key string) *Call {
+	return &Call{space: s, command: command, name: key}
 }
 
 // End unlocks, and names the command and the key in *err. Defer it.
 func (c *Call) End(err *error) {
+	if c.sole != nil && c.waiter == nil && *err == nil {
+		c.sole.mu.Unlock()
+		return
+	}
 	if c.waiter != nil {
 		c.leaveLines()
 	}
@@ -70,7 +75,7 @@ func (c *Call) Open(checks ...error) error {
 	sh := &c.space.shards[i]
 	if c.locked == 0 {
 		sh.mu.Lock()
-		c.locked = 1 << i
+		c.locked, c.sole = 1<<i, sh
 		if sh.closed || sh.private || sh.claimed != 0 {
 			if err := c.admit(context.Background(), []string{c.name}); err != nil {
 				return err

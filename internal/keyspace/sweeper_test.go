@@ -27,7 +27,7 @@ func at(t *testing.T, s *Space, key string, do func(*Call)) {
 	err := c.Open()
 	defer c.End(&err)
 	if assert.NoError(t, err) {
-		do(&c)
+		do(c)
 	}
 }
 

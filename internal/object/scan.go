@@ -25,7 +25,7 @@ func Scan[O, E any, P Positioned[O, E]](s *keyspace.Space, command, key string) 
 		keyspace.Batches(yield, func(batch []E) (_ []E, more bool, err error) {
 			c := s.Call(command, key)
 			defer c.End(&err)
-			o, err := Open[O, P](&c)
+			o, err := Open[O, P](c)
 			if o == nil {
 				return nil, false, err
 			}

@@ -30,13 +30,11 @@ func (d *Dense[E]) check() error {
 	total := 0
 	for _, p := range parts {
 		used := 0
-		for _, s := range p.slots {
-			if s != 0 {
-				used++
-			}
+		for range p.all() {
+			used++
 		}
-		if size := len(p.slots); used != p.used || used > size/4*3 || size > minSlots && used < size/8 {
-			return fmt.Errorf("a part of %d slots holds %d and counts %d", size, used, p.used)
+		if size := len(p.groups); used != p.used || used > size*groupLoad || size > minGroups && used < size {
+			return fmt.Errorf("a part of %d groups holds %d and counts %d", size, used, p.used)
 		}
 		total += used
 	}

@@ -31,13 +31,15 @@ func (d *Dense[E]) At(pos int) *E { return &d.chunks[pos>>chunkBits][pos&(chunkL
 // Candidates yields the positions of the entries that have the given hash.
 func (d *Dense[E]) Candidates(hash uint32) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		slots := d.index.part(hash).slots
-		if len(slots) == 0 {
-			return
-		}
-		for i := int(hash); ; i++ {
-			s := slots[i&(len(slots)-1)]
-			if s == 0 || s.hash() == hash && !yield(s.pos()) {
+		p := d.index.part(hash)
+		for n := range len(p.groups) {
+			g := p.probe(hash, n)
+			for m := g.match(hash); m != 0; m &= m - 1 {
+				if s := g.slots[first(m)]; s.hash() == hash && !yield(s.pos()) {
+					return
+				}
+			}
+			if g.tags < onePast {
 				return
 			}
 		}

@@ -9,10 +9,10 @@ type Measure struct {
 }
 
 func (m *Map[K, V]) Shape() [5]Measure {
-	form, firstChunk, chunks, parts, slots := 1, 0, 0, 0, 0
+	form, firstChunk, chunks, parts, groups := 1, 0, 0, 0, 0
 	if d := m.large; d != nil {
 		form, firstChunk, chunks = 2, len(d.chunks[0]), len(d.chunks)
-		parts, slots = 1, len(d.index.whole.slots)
+		parts, groups = 1, len(d.index.whole.groups)
 		if d.index.parts != nil {
 			parts = fanOut
 		}
@@ -22,6 +22,6 @@ func (m *Map[K, V]) Shape() [5]Measure {
 		{"length of the first chunk", firstChunk},
 		{"number of chunks", chunks},
 		{"parts of the index", parts},
-		{"slots in the whole index", slots},
+		{"groups in the whole index", groups},
 	}
 }

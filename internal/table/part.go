@@ -1,0 +1,120 @@
+package table
+
+import (
+	"iter"
+	"math/bits"
+)
+
+const (
+	groupLen  = 7
+	groupLoad = 6 // the most slots in use, on average, in a group
+	minGroups = 2
+
+	lowBits  = 0x00_01010101010101
+	highBits = 0x00_80808080808080
+	onePast  = 1 << 56
+	manyPast = 0xff * onePast
+)
+
+// A group is one cache line of slots. A search tests all its tags at once, so it
+// seldom takes a branch that the processor has not foreseen, and the cache misses of
+// successive calls overlap.
+type group struct {
+	// Byte i is 0 if slot i is free, and otherwise has its top bit set and seven bits
+	// of the slot's hash. The last byte counts the slots that found this group full
+	// and went on. Once it reaches 255 it stays there.
+	tags  uint64
+	slots [groupLen]slot
+}
+
+func tagOf(hash uint32) uint64 { return uint64(hash>>17)&0x7f | 0x80 }
+
+// match returns the top bit of each byte that may be the tag of hash.
+func (g *group) match(hash uint32) uint64 {
+	x := g.tags ^ lowBits*tagOf(hash)
+	return (x - lowBits) &^ x & highBits
+}
+
+// first returns the first slot of a result of match.
+func first(matches uint64) int { return bits.TrailingZeros64(matches) >> 3 }
+
+// A part is an open-addressed table of groups with no tombstones. Its size is zero
+// or a power of two.
+type part struct {
+	groups []group
+	used   int
+}
+
+// probe returns the nth group that hash tries. The step is odd, so it tries them all.
+func (p *part) probe(hash uint32, n int) *group {
+	return &p.groups[(int(hash)+n*int(hash>>16|1))&(len(p.groups)-1)]
+}
+
+func (p *part) all() iter.Seq[slot] {
+	return func(yield func(slot) bool) {
+		for i := range p.groups {
+			g := &p.groups[i]
+			for m := g.tags & highBits; m != 0; m &= m - 1 {
+				if !yield(g.slots[first(m)]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// find returns the place of s, which must be there.
+func (p *part) find(s slot) (*group, int) {
+	for n := 0; ; n++ {
+		g := p.probe(s.hash(), n)
+		for m := g.match(s.hash()); m != 0; m &= m - 1 {
+			if g.slots[first(m)] == s {
+				return g, first(m)
+			}
+		}
+	}
+}
+
+func (p *part) add(s slot) {
+	if p.used >= len(p.groups)*groupLoad {
+		p.resize(max(minGroups, 2*len(p.groups)))
+	}
+	p.place(s)
+	p.used++
+}
+
+func (p *part) place(s slot) {
+	for n := 0; ; n++ {
+		g := p.probe(s.hash(), n)
+		if free := ^g.tags & highBits; free != 0 {
+			g.slots[first(free)] = s
+			g.tags |= tagOf(s.hash()) << (8 * first(free) & 63)
+			return
+		}
+		if g.tags < manyPast {
+			g.tags += onePast
+		}
+	}
+}
+
+func (p *part) remove(s slot) {
+	home, i := p.find(s)
+	home.tags &^= 0xff << (8 * i & 63)
+	for n := 0; p.probe(s.hash(), n) != home; n++ {
+		if g := p.probe(s.hash(), n); g.tags < manyPast {
+			g.tags -= onePast
+		}
+	}
+	p.used--
+	if len(p.groups) > minGroups && p.used < len(p.groups) {
+		p.resize(len(p.groups) / 2)
+	}
+}
+
+func (p *part) resize(size int) {
+	old := *p
+	p.groups = make([]group, size)
+	for s := range old.all() {
+		p.place(s)
+	}
+}
