@@ -123,6 +123,29 @@ func (n *node[M]) remove(score sortable, member M) {
 	}
 }
 
+// slide changes the score of an entry beneath n if it then stays in its leaf, and
+// reports whether it did. That takes one descent and moves only the entries passed.
+func (n *node[M]) slide(was, now sortable, member M) bool {
+	for !n.leaf() {
+		i := n.search(was, member)
+		if i > 0 && now <= n.scores[i-1] || i < len(n.scores) && now >= n.scores[i] {
+			return false
+		}
+		n = n.children[i].node
+	}
+	from, to := n.locate(was, member), n.search(now, member)
+	if to > from {
+		to--
+		copy(n.scores[from:to], n.scores[from+1:])
+		copy(n.members[from:to], n.members[from+1:])
+	} else {
+		copy(n.scores[to+1:], n.scores[to:from])
+		copy(n.members[to+1:], n.members[to:from])
+	}
+	n.scores[to], n.members[to] = now, member
+	return true
+}
+
 func (n *node[M]) insertKey(i int, score sortable, member M) {
 	n.scores, n.members = append(n.scores, 0), append(n.members, member)
 	copy(n.scores[i+1:], n.scores[i:])

@@ -57,7 +57,7 @@ func (z *ZSet[M]) Add(score float64, member M) (old float64, added bool) {
 		z.link(now, member)
 		return 0, true
 	}
-	if was != now {
+	if was != now && !z.root.slide(was, now, p.Key) {
 		z.unlink(was, p.Key)
 		z.link(now, p.Key)
 	}

@@ -35,8 +35,8 @@ type shard struct {
 
 // find returns the entry of a key, lapsed or not, and its position; or nil.
 func (sh *shard) find(name string, hash uint64) (*entry, int) {
-	for pos := range sh.entries.Candidates(uint32(hash)) {
-		if e := sh.entries.At(pos); e.key.view() == name {
+	for pos, next := sh.entries.Lookup(uint32(hash), 0); pos >= 0; pos, next = sh.entries.Lookup(uint32(hash), next) {
+		if e := sh.entries.At(pos); e.key.is(name) {
 			return e, pos
 		}
 	}

@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"encoding/binary"
+	"math"
 	"strings"
 	"unsafe"
 )
@@ -23,8 +24,16 @@ func (k *key) set(name string) {
 		k.size = uint8(copy(k.short[:], name))
 		return
 	}
-	k.long = unsafe.StringData(strings.Clone(name))
+	k.long, k.size = unsafe.StringData(strings.Clone(name)), math.MaxUint8
 	binary.LittleEndian.PutUint64(k.short[:], uint64(len(name)))
+}
+
+// is reports whether k holds name.
+func (k *key) is(name string) bool {
+	if len(name) <= len(k.short) {
+		return int(k.size) == len(name) && string(k.short[:len(name)]) == name
+	}
+	return k.view() == name
 }
 
 // view returns the name without copying it. The result is good only until the

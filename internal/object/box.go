@@ -15,11 +15,11 @@ func Load[T any](c *keyspace.Call) (value T, err error) {
 		*text, err = Text(c)
 		return value, err
 	}
-	b, err := Here[box[T]](c)
-	if b == nil {
-		return value, OrMissing(err)
+	if b, ok := c.Value().Object().(*box[T]); ok {
+		return b.value, nil
 	}
-	return b.value, nil
+	_, err = Here[box[T]](c)
+	return value, OrMissing(err)
 }
 
 // Store puts a single value and a deadline in place of whatever is at the call's key.

@@ -1,9 +1,6 @@
 package table
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // Entries are stored in chunks, so that growth never copies more than one. With
 // 2,048 entries a chunk of strings fills whole pages of Go's allocator.
@@ -28,22 +25,10 @@ func (d *Dense[E]) Len() int { return d.n }
 // At returns the entry at pos.
 func (d *Dense[E]) At(pos int) *E { return &d.chunks[pos>>chunkBits][pos&(chunkLen-1)] }
 
-// Candidates yields the positions of the entries that have the given hash.
-func (d *Dense[E]) Candidates(hash uint32) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		p := d.index.part(hash)
-		for n := range len(p.groups) {
-			g := p.probe(hash, n)
-			for m := g.match(hash); m != 0; m &= m - 1 {
-				if s := g.slots[first(m)]; s.hash() == hash && !yield(s.pos()) {
-					return
-				}
-			}
-			if g.tags < onePast {
-				return
-			}
-		}
-	}
+// Lookup returns the position of an entry that has the given hash, or -1. Pass it 0,
+// and then each cursor that it returns, to visit all such entries.
+func (d *Dense[E]) Lookup(hash uint32, cursor int) (pos, next int) {
+	return d.index.lookup(hash, cursor)
 }
 
 // Append adds a zero entry with the given hash at the end and returns it.

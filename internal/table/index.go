@@ -33,6 +33,25 @@ func (x *index) part(hash uint32) *part {
 	return &x.parts[hash>>(32-fanOutBits)]
 }
 
+// lookup's cursor is 8 times the groups passed, plus the slots passed in the next.
+func (x *index) lookup(hash uint32, cursor int) (pos, next int) {
+	p := x.part(hash)
+	unseen := ^uint64(0) << (cursor & 7 * 8)
+	for n := cursor >> 3; n < len(p.groups); n++ {
+		g := p.probe(hash, n)
+		for m := g.match(hash) & unseen; m != 0; m &= m - 1 {
+			if s := g.slots[first(m)]; s.hash() == hash {
+				return s.pos(), n<<3 + first(m) + 1
+			}
+		}
+		if g.tags < onePast {
+			break
+		}
+		unseen = ^uint64(0)
+	}
+	return -1, 0
+}
+
 func (x *index) add(s slot) {
 	if x.whole.used == splitAt {
 		x.split()

@@ -55,7 +55,7 @@ func (m *Map[K, V]) find(key K) (*Pair[K, V], int, uint32) {
 		return nil, -1, 0
 	}
 	hash := hashOf(key)
-	for pos := range m.large.Candidates(hash) {
+	for pos, next := m.large.Lookup(hash, 0); pos >= 0; pos, next = m.large.Lookup(hash, next) {
 		if p := m.large.At(pos); p.Key == key {
 			return p, pos, hash
 		}

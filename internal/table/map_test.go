@@ -194,7 +194,7 @@ func TestDense(t *testing.T) {
 		r     = modeltest.Rand()
 	)
 	hash := func(entry int) uint32 { return math.MaxUint32 - uint32(entry%7) }
-	require.Empty(t, slices.Collect(d.Candidates(0)))
+	require.Empty(t, lookupAll(&d, 0))
 
 	for grow := range modeltest.Walk(r, d.Len, 120, 0, 30, 0) {
 		if last := len(model) - 1; grow {
@@ -217,7 +217,15 @@ func TestDense(t *testing.T) {
 			want[hash(entry)] = append(want[hash(entry)], pos)
 		}
 		for entry := range 7 {
-			modeltest.EqualSlices(t, want[hash(entry)], slices.Sorted(d.Candidates(hash(entry))), "Candidates")
+			modeltest.EqualSlices(t, want[hash(entry)], lookupAll(&d, hash(entry)), "Lookup")
 		}
 	}
+}
+
+func lookupAll(d *table.Dense[int], hash uint32) (found []int) {
+	for pos, next := d.Lookup(hash, 0); pos >= 0; pos, next = d.Lookup(hash, next) {
+		found = append(found, pos)
+	}
+	slices.Sort(found)
+	return found
 }
