@@ -3,6 +3,7 @@ package kv
 import (
 	"context"
 
+	"github.com/quintet/quintet/internal/backend"
 	"github.com/quintet/quintet/internal/keyspace"
 )
 
@@ -13,6 +14,15 @@ type Store struct {
 }
 
 var _ Commands = (*Store)(nil)
+
+func init() {
+	backend.SpaceOf = func(c any) *keyspace.Space {
+		if s, ok := c.(*Store); ok {
+			return s.space
+		}
+		return nil
+	}
+}
 
 // New returns an empty store in memory. It starts no goroutine that outlives a
 // call, other than briefly to drop keys whose deadline has come.

@@ -42,6 +42,10 @@ func NewBuffer(s string) *Buffer {
 // Len returns the number of bytes, in O(1) time.
 func (b *Buffer) Len() int { return len(b.data) }
 
+// Bytes returns the contents without copying them, in O(1) time. They are good until the
+// next edit.
+func (b *Buffer) Bytes() []byte { return b.data }
+
 // String returns a copy of the contents, in O(Len) time.
 func (b *Buffer) String() string { return string(b.data) }
 

@@ -78,7 +78,7 @@ func (c *Call) Open(checks ...error) error {
 	if c.locked == 0 {
 		sh.mu.Lock()
 		c.locked, c.sole = 1<<i, sh
-		if sh.closed || sh.private || sh.claimed != 0 {
+		if !sh.open() {
 			if err := c.admit(context.Background(), []string{c.name}); err != nil {
 				return err
 			}
@@ -91,6 +91,27 @@ func (c *Call) Open(checks ...error) error {
 		c.entry = nil
 	}
 	return nil
+}
+
+// OpenJoined is Open for the key prefix+rest, in a call that has locked nothing. It allocates
+// no name if the key exists.
+func (c *Call) OpenJoined(prefix, rest string) error {
+	var buf [128]byte
+	name := viewOf(append(append(buf[:0], prefix...), rest...))
+	c.hash = table.Hash(name)
+	i := c.space.indexOf(c.hash)
+	sh := &c.space.shards[i]
+	sh.mu.Lock()
+	if c.locked, c.sole = 1<<i, sh; sh.open() {
+		e, pos := sh.find(name, c.hash)
+		if e != nil && e.key.long != nil && !e.lapsed(c.Now()) {
+			c.name, c.shard, c.entry, c.pos = e.key.view(), sh, e, pos
+			return nil
+		}
+	}
+	c.unlock()
+	c.name, c.now = prefix+rest, 0
+	return c.Open()
 }
 
 // Seek moves to another of the locked keys, and returns c.
@@ -189,6 +210,9 @@ func (c *Call) Now() Deadline {
 	}
 	return c.now
 }
+
+// UnixNano returns Now as the calendar had it when the store was made, so it never steps.
+func (c *Call) UnixNano() int64 { return c.space.clock.base.UnixNano() + int64(c.Now()-start) }
 
 // Key returns the current key.
 func (c *Call) Key() string { return c.name }

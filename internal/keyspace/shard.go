@@ -33,6 +33,9 @@ type shard struct {
 	_ [64]byte // keeps the next shard's lock off this one's cache lines
 }
 
+// open reports whether any call may use any of the shard's keys.
+func (sh *shard) open() bool { return !sh.closed && !sh.private && sh.claimed == 0 }
+
 // find returns the entry of a key, lapsed or not, and its position; or nil.
 func (sh *shard) find(name string, hash uint64) (*entry, int) {
 	for pos, next := sh.entries.Lookup(uint32(hash), 0); pos >= 0; pos, next = sh.entries.Lookup(uint32(hash), next) {

@@ -45,6 +45,9 @@ func (k *key) view() string {
 	return unsafe.String(k.long, binary.LittleEndian.Uint64(k.short[:]))
 }
 
+// viewOf returns b as a string, which is good only until b changes.
+func viewOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // A *text is the first byte of a string whose length is kept beside it.
 type text byte
 

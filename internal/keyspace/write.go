@@ -110,6 +110,5 @@ func (c *Call) Spare() (o Object) {
 	return o
 }
 
-// Recode replaces the current key's value by text or an integer that means the
-// same. It is not a write.
+// Recode replaces the current key's string by another form of it. It is not a write.
 func (c *Call) Recode(v Value) { c.entry.value = v }

@@ -108,6 +108,38 @@ func Write(c *keyspace.Call, offset int, part string) (int, error) {
 	return b.Len(), nil
 }
 
+// Bytes returns the string at the call's key, or nil if it is missing. The result is only for
+// reading, until the call writes or ends.
+func Bytes(c *keyspace.Call) ([]byte, error) {
+	if b, ok := c.Value().Object().(*buffer); ok {
+		return b.Bytes(), nil
+	}
+	text, err := TextOr(c, "")
+	if text == "" {
+		return nil, err
+	}
+	b := &buffer{*str.NewBuffer(text)}
+	c.Recode(keyspace.Of(b))
+	return b.Bytes(), nil
+}
+
+// Shift drops the first n bytes of the string that [Bytes] has returned, adds tail, and sets the
+// deadline.
+func Shift(c *keyspace.Call, n int, tail []byte, d keyspace.Deadline) (err error) {
+	switch old, _ := Bytes(c); {
+	case n == 0:
+		_, err = Write(c, len(old), string(tail))
+	case n == len(old) && n == len(tail):
+		_, err = Write(c, 0, string(tail))
+	default:
+		c.Put(keyspace.Text(string(old[n:])+string(tail)), d)
+	}
+	if err == nil {
+		c.SetDeadline(d)
+	}
+	return err
+}
+
 // restore returns the undoing of a write of n bytes at offset.
 func (b *buffer) restore(offset, n int) func() {
 	length, old := b.Len(), ""

@@ -1,0 +1,83 @@
+package limit
+
+import (
+	"context"
+	_ "embed" // for the script
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/object"
+	"github.com/quintet/quintet/kv"
+)
+
+// A decision is made atomic in one of three ways, all of which keep the same state.
+
+// inStore decides under the key's lock, and edits the state in place.
+func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
+	c := l.space.Call("LIMIT", "")
+	defer c.End(&err)
+	if err := c.OpenJoined(l.prefix, key); err != nil {
+		return Result{}, err
+	}
+	s, err := object.Bytes(c)
+	if err != nil {
+		return Result{}, err
+	}
+	var v verdict
+	if l.rule.decide(&v, s, c.UnixNano(), n); v.spends(n) {
+		err = object.Shift(c, v.drop*markLen, v.next.append(make([]byte, 0, markLen)), c.Resolve(expire.After(v.ttl)))
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return v.result(n), nil
+}
+
+//go:embed decide.lua
+var script string
+
+// onServer decides in one script, by the server's clock.
+func (l *Limiter) onServer(ctx context.Context, key string, n int64) (Result, error) {
+	text := func(n int64) string { return strconv.FormatInt(n, 10) }
+	r := &l.rule
+	reply, err := l.eval(ctx, script, l.prefix+key, r.kind.String(), text(r.n), text(r.most), text(int64(r.per)), text(n))
+	if err != nil {
+		return Result{}, err
+	}
+	if len(reply) != 2 {
+		return Result{}, fmt.Errorf("limit: %q: the script answered %q", l.name, reply)
+	}
+	v := verdict{left: reply[0], wait: time.Duration(reply[1])}
+	return v.result(n), nil
+}
+
+// bySwap decides by this process's clock, and again if the state has changed meanwhile. It
+// serves transactions and wrappers.
+func (l *Limiter) bySwap(c kv.Commands, key string, n int64) (Result, error) {
+	for key = l.prefix + key; ; {
+		old, err := c.Get(key)
+		missing := errors.Is(err, kv.ErrNotFound)
+		if err != nil && !missing {
+			return Result{}, err
+		}
+		var v verdict
+		if l.rule.decide(&v, state(old), time.Now().UnixNano(), n); !v.spends(n) {
+			return v.result(n), nil
+		}
+		next, done := old[v.drop*markLen:]+string(v.next.append(nil)), false
+		if missing {
+			done, err = c.SetNX(key, next, expire.After(v.ttl))
+		} else {
+			done, err = c.CompareAndSwap(key, old, next, expire.After(v.ttl))
+		}
+		if err != nil {
+			return Result{}, err
+		}
+		if done {
+			return v.result(n), nil
+		}
+	}
+}
