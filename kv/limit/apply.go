@@ -48,7 +48,7 @@ func (l *Limiter) onServer(ctx context.Context, key string, n int64) (Result, er
 		return Result{}, err
 	}
 	if len(reply) != 2 {
-		return Result{}, fmt.Errorf("limit: %q: the script answered %q", l.name, reply)
+		return Result{}, fmt.Errorf("limit: %q: the script answered %v", l.name, reply)
 	}
 	v := verdict{left: reply[0], wait: time.Duration(reply[1])}
 	return v.result(n), nil
