@@ -2,6 +2,7 @@ package kv
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/quintet/quintet/set"
 )
@@ -116,11 +117,11 @@ func (s Set[T]) Diff(others ...string) ([]T, error) {
 }
 
 func (s Set[T]) combine(command string, others []string, op func(...*set.Set[T]) []T, opText func(Commands, ...string) ([]string, error)) ([]T, error) {
-	keys := append([]string{s.key}, others...)
+	keys := append(append(make([]string, 0, 8), s.key), others...) // a few stay on the stack
 	if store := s.native(); store != nil {
 		return combineSets(store, command, keys, op)
 	}
-	return s.texts(command).all(opText(s.c, keys...))
+	return s.texts(command).all(opText(s.c, slices.Clone(keys)...))
 }
 
 // Len returns the number of members. O(1).
