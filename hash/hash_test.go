@@ -40,3 +40,12 @@ func (s subject) Verify(t *testing.T, fields []field, values []int) {
 
 func TestHash(t *testing.T)      { suite.Run(t) }
 func TestIteration(t *testing.T) { suite.RunIteration(t) }
+
+func TestMap(t *testing.T) {
+	var h Hash[string, int]
+	require.Equal(t, map[string]int{}, h.Map())
+	h.Set("a", 1)
+	h.Set("b", 2)
+	clear(h.Map()) // it is a copy
+	require.Equal(t, map[string]int{"a": 1, "b": 2}, h.Map())
+}

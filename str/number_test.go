@@ -82,3 +82,26 @@ func FuzzParseInt(f *testing.F) {
 		}
 	})
 }
+
+func TestAddInt(t *testing.T) {
+	for _, c := range []struct {
+		text  string
+		delta int64
+		sum   string
+		value int64
+		err   error
+	}{
+		{"41", 1, "42", 42, nil},
+		{"1", -3, "-2", -2, nil},
+		{"-1", math.MinInt64 + 1, "-9223372036854775808", math.MinInt64, nil},
+		{"-1", math.MinInt64, "", 0, ErrOverflow},
+		{"9223372036854775807", 1, "", 0, ErrOverflow},
+		{"007", 1, "", 0, ErrNotNumber},
+		{"", 1, "", 0, ErrNotNumber},
+	} {
+		sum, value, err := AddInt(c.text, c.delta)
+		assert.ErrorIs(t, err, c.err, "%+v", c)
+		assert.Equal(t, c.sum, sum, "%+v", c)
+		assert.Equal(t, c.value, value, "%+v", c)
+	}
+}
