@@ -80,7 +80,8 @@ func (s *Space) begin(keys []string) (_ *Space, err error) {
 		e.value, e.deadline = c.Value(), c.Deadline()
 		sh.stamp = max(sh.stamp, c.shard.stamp)
 	}
-	t.granted, sh.private = true, true
+	t.grant()
+	sh.private = true
 	t.slots = make([]slot, len(t.places))
 	all.now.Store(uint64(c.now))
 	if t.now = &all.now; s.tx != nil {

@@ -7,26 +7,33 @@ import (
 	"github.com/quintet/quintet/internal/table"
 )
 
-// firstPatience is how long a claim first keeps others from keys that it wants
-// but cannot have yet.
-const firstPatience = time.Millisecond
+// Patience is how long a claim keeps others from keys that it wants but cannot
+// have yet. It doubles from firstPatience to usualPatience, so that a long line
+// seldom wakes, and beyond only while later transactions outlast it.
+const (
+	firstPatience = time.Millisecond
+	usualPatience = 16 * time.Millisecond
+)
 
 // A claim is a call's wish for keys, kept in one line for each.
 //
 // A transaction's claim is exclusive. It is granted all its keys at once, when
-// it is first in every line, and then holds them with no shard locked. Any other
-// call claims keys only when it finds one held, so that a stream of transactions
-// cannot starve it, and withdraws as soon as it has the shards locked.
+// nobody is in its way in any line, and then holds them with no shard locked. Any
+// other call claims keys only when it finds one held, so that a stream of
+// transactions cannot starve it, and withdraws as soon as it has the shards locked.
 //
 // A claim that waits for one key keeps later transactions from its other keys.
 // One of those may have been started from inside the very transaction that it
-// waits for. So when its patience runs out it steps aside, and later rejoins
-// with twice the patience: it causes no deadlock and still gets its turn.
+// waits for. So when its patience runs out it steps aside: it keeps its places,
+// but may be passed until that holder ends. It causes no deadlock and still gets
+// its turn.
 type claim struct {
 	keys      []string
 	scope     scope
 	exclusive bool
 	granted   bool
+	rank      int             // above that of every claim that was waiting in its lines
+	aside     <-chan struct{} // until this closes, it is in nobody's way
 	places    []place[claim]
 }
 
@@ -69,31 +76,74 @@ func (c *Call) held(keys []string) bool {
 // queue puts cl in line and returns when nothing is in its way, or with an
 // error. The call's shards are locked before and after, but not meanwhile.
 func (c *Call) queue(ctx context.Context, cl *claim) error {
+	c.enlist(cl)
 	var impatient <-chan time.Time
 	for patience := firstPatience; ; {
-		if cl.places == nil {
-			c.enlist(cl)
-		}
 		obstacle := c.obstacle(cl)
 		if obstacle == nil {
 			return nil
 		}
-		if obstacle.gone == nil {
-			obstacle.gone = make(chan struct{})
-		}
 		if impatient == nil && (len(cl.places) > 1 || cl.scope != ownKeys) {
 			impatient = time.After(patience)
 		}
-		if gone := obstacle.gone; c.pause(ctx, gone, impatient) {
-			c.withdraw(cl)
-			c.pause(ctx, gone, nil)
-			impatient, patience = nil, 2*patience
+		if c.pause(ctx, departure(obstacle), impatient) {
+			impatient = nil
+			holder := c.holderFor(cl)
+			if patience < usualPatience || holder != nil && holder.owner.rank >= cl.rank {
+				patience *= 2
+			}
+			if holder != nil {
+				cl.stepAside(holder)
+				c.pause(ctx, cl.aside, nil)
+			}
 		}
 		if err := c.check(nil); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+	}
+}
+
+// departure returns a channel that closes when p may have ceased to be in the way.
+func departure(p *place[claim]) <-chan struct{} {
+	if p.gone == nil {
+		p.gone = make(chan struct{})
+	}
+	return p.gone
+}
+
+// stepAside lets others pass cl for as long as holder stays.
+func (cl *claim) stepAside(holder *place[claim]) {
+	cl.aside = departure(holder)
+	for i := range cl.places {
+		if p := &cl.places[i]; p.gone != nil {
+			close(p.gone)
+			p.gone = make(chan struct{})
+		}
+	}
+}
+
+// insists reports whether cl has not stepped aside.
+func (cl *claim) insists() bool {
+	select {
+	case <-cl.aside:
+		return true
+	default:
+		return cl.aside == nil
+	}
+}
+
+// grant makes cl the holder of its keys, and so the first in their lines.
+func (cl *claim) grant() {
+	cl.granted = true
+	for i := range cl.places {
+		if p := &cl.places[i]; p.prev != nil {
+			l := p.shard.claims.of(p.name)
+			l.remove(p)
+			p.prev, p.next, p.gone = nil, l.first, nil
+			p.next.prev, l.first = p, p
 		}
 	}
 }
@@ -114,6 +164,11 @@ func (c *Call) pause(ctx context.Context, gone <-chan struct{}, timeout <-chan t
 func (c *Call) enlist(cl *claim) {
 	if cl.scope == ownKeys {
 		cl.places = join(c.space, cl, cl.keys, nil, claimLines)
+		for i := range cl.places {
+			if p := cl.places[i].prev; p != nil {
+				cl.rank = max(cl.rank, p.owner.rank+1)
+			}
+		}
 		return
 	}
 	cl.places = []place[claim]{{owner: cl, gone: make(chan struct{})}}
@@ -123,7 +178,7 @@ func (c *Call) enlist(cl *claim) {
 func (c *Call) withdraw(cl *claim) {
 	if cl.scope == ownKeys {
 		leave(cl.places, claimLines)
-	} else if cl.places != nil {
+	} else {
 		c.space.wide.remove(&cl.places[0])
 	}
 	cl.places = nil
@@ -139,12 +194,30 @@ func (c *Call) obstacle(cl *claim) *place[claim] {
 	}
 	for i := range cl.places {
 		for p := cl.places[i].prev; p != nil; p = p.prev {
-			if cl.exclusive || p.owner.exclusive {
+			if (cl.exclusive || p.owner.exclusive) && p.owner.insists() {
 				return p
 			}
 		}
 	}
-	return c.space.wide.first
+	for p := c.space.wide.first; p != nil; p = p.next {
+		if p.owner.insists() {
+			return p
+		}
+	}
+	return nil
+}
+
+// holderFor returns the place of a transaction that holds a key cl wants, or nil.
+func (c *Call) holderFor(cl *claim) *place[claim] {
+	if cl.scope != ownKeys {
+		return c.anyHolder(cl.scope)
+	}
+	for i := range cl.places {
+		if p := cl.places[i].shard.holder(cl.places[i].name); p != nil {
+			return p
+		}
+	}
+	return nil
 }
 
 // anyHolder returns the place of a transaction that holds a key within scope.
