@@ -6,9 +6,8 @@ import (
 	"github.com/quintet/quintet/internal/keyspace"
 )
 
-// An Eval runs a Lua script on one key, and returns the integers that it answers as text.
-// A script runs at most once a call.
-type Eval func(ctx context.Context, script, key string, args ...string) ([]int64, error)
+// An Eval runs a Lua script on one key, at most once, and returns the integers that it answers.
+type Eval func(ctx context.Context, key string, args ...string) ([]int64, error)
 
 // These let a recipe reach below the commands, with no exported door and without linking
 // a client that the program does not use. Each gives nil for a back end of any other type,
@@ -16,8 +15,8 @@ type Eval func(ctx context.Context, script, key string, args ...string) ([]int64
 var (
 	// SpaceOf returns the keys of a *kv.Store. Package kv sets it.
 	SpaceOf func(c any) *keyspace.Space
-	// EvalOf returns the script runner of a *remote.Client. Package remote sets it.
-	EvalOf = func(any) Eval { return nil }
+	// EvalOf prepares a script, under a name for errors, for a *remote.Client. Package remote sets it.
+	EvalOf = func(c any, name, script string) Eval { return nil }
 )
 
 // The cap never evicts a key whose name starts with LimitPrefix, or whose value starts

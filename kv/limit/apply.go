@@ -43,7 +43,7 @@ var script string
 func (l *Limiter) onServer(ctx context.Context, key string, n int64) (Result, error) {
 	text := func(n int64) string { return strconv.FormatInt(n, 10) }
 	r := &l.rule
-	reply, err := l.eval(ctx, script, l.prefix+key, r.kind.String(), text(r.n), text(r.most), text(int64(r.per)), text(n))
+	reply, err := l.eval(ctx, l.prefix+key, r.kind.String(), text(r.n), text(r.most), text(int64(r.per)), text(n))
 	if err != nil {
 		return Result{}, err
 	}

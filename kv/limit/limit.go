@@ -42,7 +42,7 @@ func New(c kv.Commands, name string, r Rule) (*Limiter, error) {
 		return nil, fmt.Errorf("limit: %q: %w", name, err)
 	}
 	prefix := fmt.Sprintf("%s%q:%s:%v:", backend.LimitPrefix, name, r.kind, r.per)
-	return &Limiter{rule: r, name: name, prefix: prefix, c: c, space: backend.SpaceOf(c), eval: backend.EvalOf(c)}, nil
+	return &Limiter{rule: r, name: name, prefix: prefix, c: c, space: backend.SpaceOf(c), eval: backend.EvalOf(c, "LIMIT", script)}, nil
 }
 
 // Allow is [Limiter.AllowN] for one request.
