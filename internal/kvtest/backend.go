@@ -37,8 +37,8 @@ type Backend struct {
 	Atomic bool
 }
 
-// run runs test as a subtest, on an empty store.
-func (b Backend) run(t *testing.T, name string, test func(*testing.T, kv.Commands)) {
+// Run runs test as a subtest, on an empty store.
+func (b Backend) Run(t *testing.T, name string, test func(*testing.T, kv.Commands)) {
 	t.Run(name, func(t *testing.T) {
 		body := func(t *testing.T) { test(t, b.New(t)) }
 		if b.FakeClock {

@@ -50,7 +50,7 @@ func RunCases(t *testing.T, b Backend) {
 					answers++
 				}
 			}
-			b.run(t, rc.name, func(t *testing.T, c kv.Commands) { b.replay(t, c, rc.steps) })
+			b.Run(t, rc.name, func(t *testing.T, c kv.Commands) { b.replay(t, c, rc.steps) })
 		}
 	}
 	assert.Equal(t, recordedAnswers, answers)

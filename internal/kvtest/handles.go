@@ -97,7 +97,7 @@ func runOrdered[T cmp.Ordered](t *testing.T, b Backend, name string, s samples[T
 
 // test runs a test of handles on an empty store.
 func (b Backend) test(t *testing.T, name string, test func(*testing.T, kv.Commands)) {
-	b.run(t, name, func(t *testing.T, c kv.Commands) {
+	b.Run(t, name, func(t *testing.T, c kv.Commands) {
 		b.within(t, c, handleKeys, func(c kv.Commands) { test(t, c) })
 	})
 }
