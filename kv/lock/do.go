@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,17 +19,25 @@ func (l *Lock) Do(ctx context.Context, fn func(ctx context.Context, fence int64)
 	if err != nil {
 		return err
 	}
-	held, lose := context.WithCancelCause(ctx)
+	held, cancel := context.WithCancelCause(ctx)
+	var lost atomic.Bool // held cannot tell, if ctx has ended first
+	lose := func() {
+		lost.Store(true)
+		cancel(ErrLost)
+	}
+	if lease.safeFor(lease.began) <= 0 {
+		lose()
+	}
 	renewing, stop := context.WithCancel(context.WithoutCancel(ctx)) // fn may outlast ctx
 	var renewer sync.WaitGroup
-	renewer.Go(func() { lease.renew(renewing, func() { lose(ErrLost) }) })
+	renewer.Go(func() { lease.renew(renewing, lose) })
 	defer func() {
-		lost := errors.Is(context.Cause(held), ErrLost) && ctx.Err() == nil
-		lose(nil)
+		wasLost := lost.Load()
+		cancel(nil)
 		stop()
 		renewer.Wait()
-		failed := lease.abandon(ctx)
-		if lost {
+		failed := lease.abandon(ctx, l.ttl)
+		if wasLost {
 			failed = ErrLost
 		}
 		if failed != nil && !errors.Is(err, failed) {
@@ -38,12 +47,16 @@ func (l *Lock) Do(ctx context.Context, fn func(ctx context.Context, fence int64)
 	return fn(held, lease.fence)
 }
 
+// safeFor returns how long work may go on in a term that was asked for at sent.
+func (l *Lease) safeFor(sent time.Time) time.Duration {
+	return l.lock.ttl - l.lock.ttl/10 - time.Since(sent)
+}
+
 // renew extends the lease until ctx ends. It calls lose before the lease can lapse, even
 // while a renewal hangs.
 func (l *Lease) renew(ctx context.Context, lose func()) {
 	ttl := l.lock.ttl
-	safe := ttl - ttl/10
-	watchdog := time.AfterFunc(safe-time.Since(l.began), lose)
+	watchdog := time.AfterFunc(l.safeFor(l.began), lose)
 	defer watchdog.Stop()
 	for pause := ttl/3 - time.Since(l.began); ; {
 		select {
@@ -54,7 +67,7 @@ func (l *Lease) renew(ctx context.Context, lose func()) {
 		sent := time.Now()
 		switch err := l.Extend(ctx); {
 		case err == nil:
-			watchdog.Reset(safe - time.Since(sent))
+			watchdog.Reset(l.safeFor(sent))
 			pause = ttl/3 - time.Since(sent)
 		case errors.Is(err, ErrLost):
 			lose()

@@ -31,9 +31,9 @@ func (l *Lease) Release(ctx context.Context) error {
 	return orLost(backend.Bind(ctx, l.lock.c).CompareAndDelete(l.lock.key, l.token))
 }
 
-// abandon releases even if ctx has ended, but takes no longer than the lease would.
-func (l *Lease) abandon(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), l.lock.ttl)
+// abandon releases even if ctx has ended, but gives up after patience.
+func (l *Lease) abandon(ctx context.Context, patience time.Duration) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
 	return l.Release(ctx)
 }

@@ -34,6 +34,8 @@ const (
 	fenceKey = "quintet:fence"
 	minTTL   = time.Millisecond // what a server can count
 
+	maxCleanup = time.Second // how long a failed attempt may outlast its context
+
 	// Where it cannot watch the key, a waiter looks again after a pause that doubles.
 	firstPause = 2 * time.Millisecond
 	maxPause   = 100 * time.Millisecond
@@ -55,7 +57,8 @@ func New(c kv.Commands, key string, ttl time.Duration) *Lock {
 }
 
 // TryAcquire takes the lock, or returns [ErrHeld] at once. It makes three O(1) calls, or
-// one if the lock is held.
+// one if the lock is held. If one fails, it spends up to a second more on freeing the lock,
+// even if ctx has ended.
 func (l *Lock) TryAcquire(ctx context.Context) (*Lease, error) {
 	if l.ttl < minTTL {
 		return nil, fmt.Errorf("lock: %q: %w: a lease of %v is shorter than %v", l.key, kv.ErrInvalid, l.ttl, minTTL)
@@ -69,7 +72,7 @@ func (l *Lock) TryAcquire(ctx context.Context) (*Lease, error) {
 		return lease, nil
 	}
 	if !errors.Is(err, ErrHeld) {
-		_ = lease.abandon(ctx) // the token may stand; if it stays, it lapses
+		_ = lease.abandon(ctx, min(l.ttl, maxCleanup)) // the token may stand; if it stays, it lapses
 	}
 	return nil, err
 }
