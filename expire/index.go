@@ -50,7 +50,8 @@ func (x *Index[K, D]) Get(key K) (deadline D, ok bool) {
 func (x *Index[K, D]) Set(key K, deadline D) {
 	if x.byDeadline == nil {
 		const degree = 16
-		x.byDeadline = btree.NewG(degree, item[K, D].before)
+		spare := btree.NewFreeListG[item[K, D]](0) // so that memory returns
+		x.byDeadline = btree.NewWithFreeListG(degree, item[K, D].before, spare)
 	}
 	p, added := x.byKey.Put(key)
 	if !added {
