@@ -101,7 +101,7 @@ func (m meter) opensIn(d time.Duration, n int) {
 	m.e.sleep(d - 1)
 	if m.e.exact {
 		assert.Equal(m.e, time.Nanosecond, m.ask(n).RetryAfter)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 	}
 	assert.True(m.e, m.ask(n).Allowed)
 }
@@ -153,7 +153,7 @@ func limitChecksInput(e *env, kind Kind) {
 
 func limitRetriesAfter(e *env, kind Kind) {
 	m := e.meter(kind(7, short))
-	for range 100 { // a stall may free room first
+	for range 1000 { // a stall may free room first
 		if res := m.ask(3); !res.Allowed {
 			m.opensIn(res.RetryAfter, 3)
 			return

@@ -109,7 +109,7 @@ func during(call func()) moment {
 // remains asserts that read gives what is left of a term that began at m.
 func (e *env) remains(term time.Duration, m moment, read func() time.Duration) {
 	e.Helper()
-	most := term - time.Since(m.end) + e.slack
+	most := max(term-time.Since(m.end)+e.slack, 0)
 	got := read()
 	assert.LessOrEqual(e, got, most)
 	assert.GreaterOrEqual(e, got, term-time.Since(m.start)-e.slack)

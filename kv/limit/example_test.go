@@ -18,12 +18,12 @@ func Example() {
 
 	logins, err := limit.New(s, "login", limit.SlidingWindow(2, time.Hour))
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	for range 3 {
 		res, err := logins.Allow(context.Background(), "ada")
 		if err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 		fmt.Println(res.Allowed, res.Remaining, res.RetryAfter.Round(time.Hour))
 	}
@@ -39,7 +39,7 @@ func ExampleLimiter_Middleware() {
 
 	api, err := limit.New(s, "api", limit.TokenBucket(1, time.Hour, 2))
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	byPath := api.Middleware(func(r *http.Request) string { return r.URL.Path })
 	handler := byPath(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "hello") }))

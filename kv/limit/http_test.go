@@ -31,11 +31,11 @@ func TestMiddleware(t *testing.T) {
 		answers("/a", http.StatusTooManyRequests, "3")
 		time.Sleep(time.Second - 1)
 		answers("/a", http.StatusTooManyRequests, "3")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		answers("/a", http.StatusTooManyRequests, "2")
 		time.Sleep(2*time.Second - 1)
 		answers("/a", http.StatusTooManyRequests, "1")
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		answers("/a", http.StatusOK, "")
 
 		require.NoError(t, s.Close())

@@ -157,8 +157,8 @@ func TestClockSetBackStandsStill(t *testing.T) {
 			require.NoError(t, s.MSet(state, expire.After(time.Second)))
 			l := limiter(t, s, rule)
 			assert.Equal(t, limit.Result{Allowed: true}, ask(t, l, 1), name)
-			time.Sleep(time.Hour)
-			assert.Equal(t, limit.Result{RetryAfter: time.Second}, ask(t, l, 2), name)
+			time.Sleep(time.Hour - time.Minute)
+			assert.Equal(t, limit.Result{RetryAfter: time.Minute + time.Second}, ask(t, l, 2), name)
 		})
 	}
 }

@@ -21,7 +21,7 @@ func ExampleLock_Do() {
 			return nil
 		})
 		if err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 	}
 	// Output:
@@ -36,7 +36,7 @@ func ExampleLock_TryAcquire() {
 	l := lock.New(s, "lock:report", time.Minute)
 	lease, err := l.TryAcquire(ctx)
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	_, err = l.TryAcquire(ctx)
 	fmt.Println(err)

@@ -15,7 +15,7 @@ func Example() {
 
 	orders, err := seq.New(s, "order:id", seq.Stride(2, 5), seq.Block(100))
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	for range 3 {
 		fmt.Println(orders.Next(context.Background()))
