@@ -29,6 +29,10 @@ type Hash[F comparable, V any] struct {
 // Len returns the number of fields. O(1).
 func (h *Hash[F, V]) Len() int { return h.fields.Len() }
 
+// Bytes returns about how much memory the storage takes, without what the elements
+// point to. O(1).
+func (h *Hash[F, V]) Bytes() int64 { return h.fields.Bytes() }
+
 // Get returns the value of field, or zero and false if it is missing. O(1).
 func (h *Hash[F, V]) Get(field F) (value V, ok bool) {
 	if p, _ := h.fields.Find(field); p != nil {

@@ -179,6 +179,7 @@ func checkHandlesAreFree[T comparable](t *testing.T, a, b T) {
 		"List.BMove":      func() error { return failure(list().BMove(ctx, "l", kv.Left, kv.Right)) },
 		"List.Set":        func() error { return list().Set(0, a) },
 		"List.Trim":       func() error { sure(list().LPush(a)); return list().Trim(0, 1) },
+		"List.Rem":        func() error { return failure(list().Rem(1, b)) },
 		"List.Len":        func() error { return failure(list().Len()) },
 		"Set.Add":         func() error { sure(kv.SetOf[T](s, "set").Add(a, b)); return failure(kv.SetOf[T](s, "set").Rem(b)) },
 		"Set.Has":         func() error { return failure(kv.SetOf[T](s, "set").Has(a)) },

@@ -21,7 +21,8 @@ type Commands interface {
 	SetCommands
 	ZSetCommands
 
-	// WithContext returns the same back end, with its network calls bounded by ctx.
+	// WithContext returns the same back end, with its network calls bounded by ctx. A wrapper
+	// should override it to return a wrapper of its own type.
 	WithContext(ctx context.Context) Commands
 }
 

@@ -20,7 +20,8 @@ func (s *Store) Decr(key string, exp ...expire.Rule) (int64, error) {
 
 // IncrBy adds delta to the integer at key, which starts at 0 if it is missing, and
 // returns the sum. Other text is [ErrNotNumber], and a sum beyond 64 bits is
-// [ErrOverflow]. A rule applies only if the key has no deadline yet. O(1).
+// [ErrOverflow]. A rule applies only if the key has no deadline yet; a time that has
+// passed then leaves no key. O(1).
 func (s *Store) IncrBy(key string, delta int64, exp ...expire.Rule) (int64, error) {
 	return s.incrBy("INCRBY", key, delta, exp, nil)
 }
@@ -31,10 +32,10 @@ func (s *Store) DecrBy(key string, delta int64, exp ...expire.Rule) (int64, erro
 }
 
 func (s *Store) incrBy(command, key string, delta int64, exp []expire.Rule, bad error) (n int64, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if n, err = openInt(c, bad, err); err != nil {
+	if n, err = growInt(c, bad, err); err != nil {
 		return 0, err
 	}
 	if n, err = str.Add(n, delta); err == nil {
@@ -46,10 +47,10 @@ func (s *Store) incrBy(command, key string, delta int64, exp []expire.Rule, bad 
 // IncrByFloat is like [Store.IncrBy] for any finite number. It stores the text that
 // Redis would, so 0.1 and 0.2 make "0.3". O(1).
 func (s *Store) IncrByFloat(key string, delta float64, exp ...expire.Rule) (sum float64, err error) {
-	c := s.space.Call("INCRBYFLOAT", key)
+	c := s.space.Write("INCRBYFLOAT", key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if err := c.Open(check.Increment(delta), err); err != nil {
+	if err := openNumber(c, check.Increment(delta), err); err != nil {
 		return 0, err
 	}
 	text, err := object.TextOr(c, "0")
@@ -66,9 +67,14 @@ func (s *Store) IncrByFloat(key string, delta float64, exp ...expire.Rule) (sum 
 // would leave less than 0. Either way it returns what is left. A missing key counts
 // as 0. O(1).
 func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
-	c := s.space.Call("TAKE", key)
+	c := s.space.Write("TAKE", key)
 	defer c.End(&err)
-	if left, err = openInt(c, check.Amount(n)); err != nil || left < n {
+	if n == 0 { // which makes a missing key
+		left, err = growInt(c)
+	} else {
+		left, err = openInt(c, check.Amount(n))
+	}
+	if err != nil || left < n {
 		return left, false, err
 	}
 	c.Put(keyspace.Int(left-n), c.Deadline())
@@ -77,17 +83,17 @@ func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
 
 // counter returns the integer at key, or 0 if it is missing.
 func (s *Store) counter(key string) (_ int64, err error) {
-	c := s.space.Call("GET", key)
+	c := s.space.Read("GET", key)
 	defer c.End(&err)
 	return openInt(c)
 }
 
 // setCounter is Set for an integer.
 func (s *Store) setCounter(key string, n int64, exp []expire.Rule) (err error) {
-	c := s.space.Call("SET", key)
+	c := s.space.Write("SET", key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Never)
-	if err = c.Open(err); err == nil {
+	if err = openNumber(c, err); err == nil {
 		c.Put(keyspace.Int(n), c.Resolve(rule))
 	}
 	return err
@@ -98,6 +104,22 @@ func openInt(c *keyspace.Call, checks ...error) (int64, error) {
 		return 0, err
 	}
 	return object.Int(c)
+}
+
+// growInt is openInt for a write.
+func growInt(c *keyspace.Call, checks ...error) (int64, error) {
+	if err := openNumber(c, checks...); err != nil {
+		return 0, err
+	}
+	return object.Int(c)
+}
+
+// openNumber opens the call's key, and makes room for it if it is missing.
+func openNumber(c *keyspace.Call, checks ...error) error {
+	if err := c.Open(checks...); err != nil || c.Exists() {
+		return err
+	}
+	return c.ReserveFor(0)
 }
 
 // firstDeadline returns the deadline that the call's key has, or else that of rule.

@@ -2,6 +2,7 @@ package kv
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/quintet/quintet/internal/same"
@@ -168,7 +169,14 @@ func (l List[T]) Trim(start, stop int) error {
 // that very pointer matches. O(n).
 func (l List[T]) Rem(count int, value T) (int, error) {
 	if s := l.native(); s != nil {
-		return lrem(s, l.key, count, same.Tests(value)...)
+		equal := func(other T) bool { return any(other) == any(value) }
+		switch {
+		case same.Plain[T]():
+			return lrem(s, l.key, count, equal)
+		case reflect.TypeFor[T]().Kind() == reflect.Pointer:
+			return lrem(s, l.key, count, equal, func(other T) bool { return reflect.DeepEqual(other, value) })
+		}
+		return lrem(s, l.key, count, same.As(value))
 	}
 	text, err := l.texts("LREM").encode(value)
 	if err != nil {

@@ -144,14 +144,14 @@ func update[T any](s *Store, key string, fn func(T) (T, error)) (zero T, _ error
 	)
 	// swap stores value if the key is as it was last seen, and reads it otherwise.
 	swap := func() (done bool, err error) {
-		c := s.space.Call("UPDATE", key)
+		c := s.space.Write("UPDATE", key)
 		defer c.End(&err)
 		if err := c.Open(); err != nil {
 			return false, err
 		}
-		if c.Exists() && c.Value() == seen {
-			object.Store(c, value, c.Deadline())
-			return true, nil
+		unchanged := func() bool { return c.Exists() && c.Value() == seen }
+		if done, err = object.Store(c, value, expire.Keep, unchanged); done || err != nil {
+			return done, err
 		}
 		value, err = object.Load[T](c)
 		seen = c.Value()
@@ -193,7 +193,7 @@ func (v Value[T]) GetOrLoad(ctx context.Context, load func(context.Context) (T, 
 		}
 		stored := false
 		err = flight.Share(ctx, v.loadID(), func() (err error) {
-			if _, err = v.Get(); !errors.Is(err, ErrNotFound) { // a load has just ended
+			if _, err = v.c.Type(v.key); !errors.Is(err, ErrNotFound) { // a load has just ended
 				return err
 			}
 			if value, err = load(ctx); err == nil {

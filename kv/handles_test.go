@@ -59,3 +59,12 @@ func TestHandlesAnswerAlikeInMemoryAndOverText(t *testing.T) {
 		})
 	}
 }
+
+func TestRemOfAPointerPrefersThatPointer(t *testing.T) {
+	l := kv.ListOf[*int](storeFor(t), "k")
+	first, second := new(1), new(1)
+	sure(l.RPush(first, second))
+	require.Equal(t, 1, sure(l.Rem(0, second)))
+	require.Same(t, first, sure(l.Index(0)))
+	require.Equal(t, 1, sure(l.Rem(0, new(1))))
+}

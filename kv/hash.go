@@ -23,9 +23,14 @@ func (s *Store) HSetNX(key, field, value string) (bool, error) {
 }
 
 func hset[F comparable, V any](s *Store, command, key string, field F, value V, replace bool) (_ bool, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
-	h, err := object.Make[object.Hash[F, V]](c, check.Member(field))
+	h, err := object.Make(c, func(h *object.Hash[F, V]) int64 {
+		if !replace && h.Has(field) {
+			return 0
+		}
+		return h.Need(c, field, value)
+	}, check.Member(field))
 	if err != nil || !replace && h.Has(field) {
 		return false, err
 	}
@@ -38,9 +43,14 @@ func (s *Store) HMSet(key string, values map[string]string) (added int, err erro
 }
 
 func hmset[F comparable, V any](s *Store, key string, values map[F]V) (added int, err error) {
-	c := s.space.Call("HSET", key)
+	c := s.space.Write("HSET", key)
 	defer c.End(&err)
-	h, err := object.Make[object.Hash[F, V]](c, check.Fields(values))
+	h, err := object.Make(c, func(h *object.Hash[F, V]) (n int64) {
+		for field, value := range values {
+			n += h.Need(c, field, value)
+		}
+		return n
+	}, check.Fields(values))
 	if err != nil {
 		return 0, err
 	}
@@ -82,7 +92,7 @@ func (s *Store) HDel(key string, fields ...string) (int, error) {
 }
 
 func hdel[F comparable, V any](s *Store, key string, fields []F) (n int, err error) {
-	c := s.space.Call("HDEL", key)
+	c := s.space.Write("HDEL", key)
 	defer c.End(&err)
 	h, err := object.Open[object.Hash[F, V]](c, check.Members(fields))
 	if h == nil {
@@ -148,9 +158,9 @@ func (s *Store) HIncrByFloat(key, field string, delta float64) (sum float64, err
 
 // hupdate replaces the value of field, or start if there is none, by what next makes of it.
 func hupdate[F comparable, V any](s *Store, command, key string, field F, start V, bad error, next func(V) (V, error)) (value V, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
-	h, err := object.Open[object.Hash[F, V]](c, bad)
+	h, err := object.Grow(c, func(h *object.Hash[F, V]) int64 { return h.Need(c, field, start) }, bad)
 	if err != nil {
 		return value, err
 	}

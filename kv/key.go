@@ -13,7 +13,7 @@ import (
 
 // Del deletes keys and returns how many existed. O(1) a key, whatever its size.
 func (s *Store) Del(keys ...string) (n int, err error) {
-	c := s.space.Call("DEL", "")
+	c := s.space.Write("DEL", "")
 	defer c.End(&err)
 	err = c.Each(keys, func() { n += one(c.Drop()) })
 	return n, err
@@ -22,7 +22,7 @@ func (s *Store) Del(keys ...string) (n int, err error) {
 // Exists returns how many of keys exist, counting one that is named twice as two.
 // O(1) a key.
 func (s *Store) Exists(keys ...string) (n int, err error) {
-	c := s.space.Call("EXISTS", "")
+	c := s.space.Look("EXISTS", "")
 	defer c.End(&err)
 	err = c.Each(keys, func() { n += one(c.Exists()) })
 	return n, err
@@ -30,12 +30,12 @@ func (s *Store) Exists(keys ...string) (n int, err error) {
 
 // Type returns the kind of key, or [ErrNotFound]. O(1).
 func (s *Store) Type(key string) (_ Kind, err error) {
-	c := s.space.Call("TYPE", key)
+	c := s.space.Look("TYPE", key)
 	defer c.End(&err)
 	if err := c.Open(); !c.Exists() {
 		return 0, object.OrMissing(err)
 	}
-	return Kind(c.Value().Object().Kind()), nil
+	return Kind(c.Value().Held().Kind()), nil
 }
 
 // Rename moves key, with its deadline, in place of whatever is at to. A missing
@@ -49,7 +49,7 @@ func (s *Store) Rename(key, to string) error {
 func (s *Store) RenameNX(key, to string) (bool, error) { return s.rename("RENAMENX", key, to, false) }
 
 func (s *Store) rename(command, key, to string, replace bool) (_ bool, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	if err := c.Lock(key, to); err != nil || !c.Seek(key).Exists() {
 		return false, object.OrMissing(err)
@@ -64,15 +64,26 @@ func (s *Store) rename(command, key, to string, replace bool) (_ bool, err error
 // Copy copies key, with its deadline, to another. It returns false if key is
 // missing, or if to exists and replace is false. O(n) in the size of the value.
 func (s *Store) Copy(key, to string, replace bool) (_ bool, err error) {
-	c := s.space.Call("COPY", key)
+	c := s.space.Write("COPY", key)
 	defer c.End(&err)
 	if err := check.Distinct(key, to); err != nil {
 		return false, err
 	}
-	if err := c.Lock(key, to); err != nil || !replace && c.Seek(to).Exists() || !c.Seek(key).Exists() {
+	if err := c.Lock(key, to); err != nil {
 		return false, err
 	}
-	v, d := c.Value().Copy(), c.Deadline()
+	copies := false
+	err = c.Reserve([]string{key, to}, func() int64 {
+		size := c.Seek(key).Value().Size()
+		if copies = c.Exists() && (!c.Seek(to).Exists() || replace); !copies {
+			return 0
+		}
+		return c.Need(size)
+	})
+	if err != nil || !copies {
+		return false, err
+	}
+	v, d := c.Seek(key).Value().Copy(), c.Deadline()
 	c.Seek(to).Put(v, d)
 	return true, nil
 }
@@ -115,7 +126,7 @@ func (s *Store) Persist(key string) (bool, error) {
 }
 
 func (s *Store) expire(command, key string, rule expire.Rule, conds []Cond, bad error) (_ bool, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	cond, err := check.Cond(conds...)
 	if err := c.Open(bad, err); !c.Exists() {
@@ -132,7 +143,7 @@ func (s *Store) expire(command, key string, rule expire.Rule, conds []Cond, bad 
 // TTL returns the time that key has left, 0 if it has no deadline, or
 // [ErrNotFound]. O(1).
 func (s *Store) TTL(key string) (_ time.Duration, err error) {
-	c := s.space.Call("TTL", key)
+	c := s.space.Look("TTL", key)
 	defer c.End(&err)
 	if err := c.Open(); !c.Exists() {
 		return 0, object.OrMissing(err)
@@ -143,7 +154,7 @@ func (s *Store) TTL(key string) (_ time.Duration, err error) {
 // ExpireTime returns the deadline of key, the zero Time if it has none, or
 // [ErrNotFound]. O(1).
 func (s *Store) ExpireTime(key string) (t time.Time, err error) {
-	c := s.space.Call("EXPIRETIME", key)
+	c := s.space.Look("EXPIRETIME", key)
 	defer c.End(&err)
 	if err := c.Open(); !c.Exists() {
 		return t, object.OrMissing(err)

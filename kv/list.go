@@ -33,9 +33,14 @@ func (s *Store) RPushX(key string, values ...string) (int, error) {
 }
 
 func push[T any](s *Store, command, key string, end End, values []T, create bool) (_ int, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](c, check.Some(len(values), "values"))
+	l, err := object.Grow(c, func(l *object.List[T]) int64 {
+		if l.Len() == 0 && !create {
+			return 0
+		}
+		return l.Need(c, values...)
+	}, check.Some(len(values), "values"))
 	if err != nil || l == nil && !create {
 		return 0, err
 	}
@@ -53,7 +58,7 @@ func (s *Store) LPop(key string) (string, error) { return pop[string](s, "LPOP",
 func (s *Store) RPop(key string) (string, error) { return pop[string](s, "RPOP", key, Right) }
 
 func pop[T any](s *Store, command, key string, end End) (v T, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	l, err := object.Open[object.List[T]](c)
 	if l == nil {
@@ -73,7 +78,7 @@ func (s *Store) RPopN(key string, count int) ([]string, error) {
 }
 
 func popN[T any](s *Store, command, key string, end End, count int) (_ []T, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	l, err := object.Open[object.List[T]](c, check.Count(count))
 	if l == nil {
@@ -106,9 +111,9 @@ func lindex[T any](s *Store, key string, index int) (T, error) {
 func (s *Store) LSet(key string, index int, value string) error { return lset(s, key, index, value) }
 
 func lset[T any](s *Store, key string, index int, value T) (err error) {
-	c := s.space.Call("LSET", key)
+	c := s.space.Write("LSET", key)
 	defer c.End(&err)
-	l, err := object.Open[object.List[T]](c)
+	l, err := object.Grow(c, func(l *object.List[T]) int64 { return l.NeedAt(c, index, value) })
 	if l == nil {
 		return object.OrMissing(err)
 	}
@@ -133,7 +138,7 @@ func lrange[T any](s *Store, key string, start, stop int) ([]T, error) {
 func (s *Store) LTrim(key string, start, stop int) error { return ltrim[string](s, key, start, stop) }
 
 func ltrim[T any](s *Store, key string, start, stop int) (err error) {
-	c := s.space.Call("LTRIM", key)
+	c := s.space.Write("LTRIM", key)
 	defer c.End(&err)
 	l, err := object.Open[object.List[T]](c)
 	if l != nil {
@@ -154,9 +159,9 @@ func (s *Store) LInsertAfter(key, pivot, value string) (int, error) {
 }
 
 func (s *Store) linsert(key, pivot string, offset int, value string) (_ int, err error) {
-	c := s.space.Call("LINSERT", key)
+	c := s.space.Write("LINSERT", key)
 	defer c.End(&err)
-	l, err := object.Open[textList](c)
+	l, err := object.Grow(c, func(l *textList) int64 { return l.Need(c, value) * int64(one(l.IndexFunc(equal(pivot)) >= 0)) })
 	if l == nil {
 		return 0, object.OrMissing(err)
 	}
@@ -176,7 +181,7 @@ func (s *Store) LRem(key string, count int, value string) (int, error) {
 
 // lrem removes what the first of tests to match anything matches.
 func lrem[T any](s *Store, key string, count int, tests ...func(T) bool) (_ int, err error) {
-	c := s.space.Call("LREM", key)
+	c := s.space.Write("LREM", key)
 	defer c.End(&err)
 	l, err := object.Open[object.List[T]](c)
 	if l == nil {
@@ -207,7 +212,7 @@ func (s *Store) LMove(key, to string, from, onto End) (string, error) {
 }
 
 func lmove[T any](s *Store, key, to string, from, onto End) (v T, err error) {
-	c := s.space.Call("LMOVE", key)
+	c := s.space.Write("LMOVE", key)
 	defer c.End(&err)
 	if err := check.Ends(from, onto); err != nil {
 		return v, err
@@ -231,7 +236,7 @@ func (s *Store) BRPop(ctx context.Context, keys ...string) (key, value string, e
 }
 
 func bpop[T any](ctx context.Context, s *Store, command string, keys []string, end End) (_ string, v T, err error) {
-	c := s.space.Call(command, "")
+	c := s.space.Write(command, "")
 	defer c.End(&err)
 	if err := c.Await(ctx, keyspace.List, keys, len(keys)); err != nil {
 		return "", v, err
@@ -249,7 +254,7 @@ func (s *Store) BLMove(ctx context.Context, key, to string, from, onto End) (str
 }
 
 func blmove[T any](ctx context.Context, s *Store, key, to string, from, onto End) (v T, err error) {
-	c := s.space.Call("BLMOVE", key)
+	c := s.space.Write("BLMOVE", key)
 	defer c.End(&err)
 	if err := check.Ends(from, onto); err != nil {
 		return v, err

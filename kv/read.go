@@ -7,7 +7,7 @@ import (
 
 // view returns what read gives for the collection at key, or zero if it is missing.
 func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) R, checks ...error) (r R, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Read(command, key)
 	defer c.End(&err)
 	o, err := object.Open[O, P](c, checks...)
 	if o == nil {
@@ -18,7 +18,7 @@ func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read
 
 // find returns what read finds in the collection at key, or ErrNotFound.
 func find[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) (R, bool), checks ...error) (zero R, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Read(command, key)
 	defer c.End(&err)
 	o, err := object.Open[O, P](c, checks...)
 	if o == nil {

@@ -15,9 +15,9 @@ type textSet = object.Set[string]
 func (s *Store) SAdd(key string, members ...string) (int, error) { return sadd(s, key, members) }
 
 func sadd[T comparable](s *Store, key string, members []T) (added int, err error) {
-	c := s.space.Call("SADD", key)
+	c := s.space.Write("SADD", key)
 	defer c.End(&err)
-	o, err := object.Make[object.Set[T]](c, check.Members(members))
+	o, err := object.Make(c, func(o *object.Set[T]) int64 { return o.Need(c, members) }, check.Members(members))
 	if err != nil {
 		return 0, err
 	}
@@ -32,7 +32,7 @@ func sadd[T comparable](s *Store, key string, members []T) (added int, err error
 func (s *Store) SRem(key string, members ...string) (int, error) { return srem(s, key, members) }
 
 func srem[T comparable](s *Store, key string, members []T) (n int, err error) {
-	c := s.space.Call("SREM", key)
+	c := s.space.Write("SREM", key)
 	defer c.End(&err)
 	o, err := object.Open[object.Set[T]](c, check.Members(members))
 	if o == nil {
@@ -102,7 +102,7 @@ func srandMemberN[T comparable](s *Store, key string, count int) ([]T, error) {
 func (s *Store) SPop(key string) (string, error) { return spop[string](s, key) }
 
 func spop[T comparable](s *Store, key string) (member T, err error) {
-	c := s.space.Call("SPOP", key)
+	c := s.space.Write("SPOP", key)
 	defer c.End(&err)
 	o, err := object.Open[object.Set[T]](c)
 	if o == nil {
@@ -115,7 +115,7 @@ func spop[T comparable](s *Store, key string) (member T, err error) {
 func (s *Store) SPopN(key string, count int) ([]string, error) { return spopN[string](s, key, count) }
 
 func spopN[T comparable](s *Store, key string, count int) (_ []T, err error) {
-	c := s.space.Call("SPOP", key)
+	c := s.space.Write("SPOP", key)
 	defer c.End(&err)
 	o, err := object.Open[object.Set[T]](c, check.Count(count))
 	if o == nil {
@@ -133,7 +133,7 @@ func spopN[T comparable](s *Store, key string, count int) (_ []T, err error) {
 func (s *Store) SMove(key, to, member string) (bool, error) { return smove(s, key, to, member) }
 
 func smove[T comparable](s *Store, key, to string, member T) (_ bool, err error) {
-	c := s.space.Call("SMOVE", key)
+	c := s.space.Write("SMOVE", key)
 	defer c.End(&err)
 	if err := check.Member(member); err != nil {
 		return false, err
@@ -180,8 +180,11 @@ func (s *Store) SInterCard(keys ...string) (int, error) {
 }
 
 func combineSets[T comparable, R any](s *Store, command string, keys []string, op func(...*set.Set[T]) R) (r R, err error) {
-	c := s.space.Call(command, "")
+	c := s.space.Read(command, "")
 	defer c.End(&err)
+	if err := c.Lock(keys...); err != nil {
+		return r, err
+	}
 	sets, err := object.Sets[T](c, keys)
 	if err != nil {
 		return r, err
@@ -206,13 +209,15 @@ func (s *Store) SDiffStore(dst string, keys ...string) (int, error) {
 }
 
 func (s *Store) storeSet(command, dst string, keys []string, op func(...*set.Set[string]) []string) (_ int, err error) {
-	c := s.space.Call(command, dst)
+	c := s.space.Write(command, dst)
 	defer c.End(&err)
-	sets, err := object.Sets[string](c, keys, dst)
-	if err != nil {
-		return 0, err
-	}
-	return object.Replace(c.Seek(dst), &textSet{Set: *set.Of(op(sets...)...)}), nil
+	return object.Replace(c, dst, keys, func() (object.Collection, error) {
+		sets, err := object.Sets[string](c, keys)
+		if err != nil {
+			return nil, err
+		}
+		return object.SetOf(c, op(sets...)), nil
+	})
 }
 
 // SScan yields the members, or none if the key is missing. A member that is there

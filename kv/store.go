@@ -2,12 +2,14 @@ package kv
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/quintet/quintet/internal/backend"
+	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/keyspace"
 )
 
-// A Store holds keys in this process. Make one with [New].
+// A Store holds keys in this process. Make one with [New] or [Open].
 type Store struct {
 	space *keyspace.Space
 	text  bool // handles hold text
@@ -24,26 +26,29 @@ func init() {
 	}
 }
 
-// New returns an empty store in memory. It starts no goroutine that outlives a
-// call, other than briefly to drop keys whose deadline has come.
+// New returns an empty store in memory. It has no goroutine while it is idle. It panics on an
+// option that makes no sense.
 func New(opts ...Option) *Store {
-	cfg := configure(opts)
-	return &Store{space: keyspace.New(), text: cfg.text}
+	cfg, err := configure(opts)
+	if err != nil {
+		panic(fmt.Errorf("kv: New: %w", err))
+	}
+	space := keyspace.New(cfg.space)
+	space.Start(nil)
+	return &Store{space: space, text: cfg.text}
 }
 
-// Close releases the store. Calls that are waiting, and all later ones, fail with
-// [ErrClosed]. Closing again does nothing.
-func (s *Store) Close() error {
-	s.space.Close()
-	return nil
-}
+// Close releases the store. Calls that are waiting, and all later ones, fail with [ErrClosed].
+// It returns once every removal is delivered and, for a durable store, every write is on disk; it
+// reports any failure of that disk. Closing again does nothing.
+func (s *Store) Close() error { return errs.Keys("Close", nil, s.space.Close()) }
 
 // WithContext returns s: only blocking pops wait, and they take their own context.
 func (s *Store) WithContext(context.Context) Commands { return s }
 
 // Atomic runs fn with the named keys to itself. Like a mutex it is not re-entrant:
-// inside fn reach those keys through tx only, for a call on s would wait for ever.
-// Other keys of s stay usable, from fn too.
+// inside fn reach those keys through tx only, for a call on s that names one of them,
+// or reaches the whole store, would wait for ever. Other keys of s stay usable, from fn too.
 //
 // tx sees its own writes, and nobody else sees any until fn returns nil. An error,
 // which Atomic returns as it is, or a panic undoes them all. Time stands still for
@@ -70,8 +75,9 @@ func (t *transaction) WithContext(context.Context) Commands { return t }
 
 // Watch returns a channel that signals once at the start, and then whenever one of
 // the keys is written, is deleted or expires; they need not exist yet. Signals
-// coalesce and consume nothing, so a select can wait on a queue beside other
-// channels. The channel closes when ctx ends or s closes, and at once if there are
+// coalesce and consume nothing, so a select can wait on a queue beside other channels;
+// one write may give two, and the watcher's own writes count.
+// The channel closes when ctx ends or s closes, and at once if there are
 // no keys. O(k) for k keys.
 func (s *Store) Watch(ctx context.Context, keys ...string) <-chan struct{} {
 	return s.space.Watch(ctx, keys)

@@ -16,7 +16,7 @@ import (
 func (s *Store) Get(key string) (string, error) { return get[string](s, key) }
 
 func get[T any](s *Store, key string) (value T, err error) {
-	c := s.space.Call("GET", key)
+	c := s.space.Read("GET", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {
 		return value, err
@@ -42,37 +42,44 @@ func (s *Store) SetXX(key, value string, exp ...expire.Rule) (bool, error) {
 }
 
 func setIf[T any](s *Store, command, key string, cond Cond, value T, exp []expire.Rule) (_ bool, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Never)
-	if err := c.Open(err); err != nil || cond != 0 && !cond.allows(c.Exists(), 0) {
+	if err := c.Open(err); err != nil {
 		return false, err
 	}
-	object.Store(c, value, c.Resolve(rule))
-	return true, nil
+	if cond == 0 {
+		return object.Store(c, value, rule, nil)
+	}
+	return object.Store(c, value, rule, func() bool { return cond.allows(c.Exists(), 0) })
 }
 
 // GetSet is like [Store.Set], and returns the string that was there, if one was.
 // It does not replace a key of another type. O(1).
 func (s *Store) GetSet(key, value string, exp ...expire.Rule) (old string, found bool, err error) {
-	c := s.space.Call("GETSET", key)
+	c := s.space.ReadWrite("GETSET", key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Never)
 	if err := c.Open(err); err != nil {
 		return "", false, err
 	}
-	if old, err = object.TextOr(c, ""); err == nil {
+	var bad error
+	_, err = object.Store(c, value, rule, func() bool {
+		old, bad = object.TextOr(c, "")
 		found = c.Exists()
-		object.Store(c, value, c.Resolve(rule))
+		return bad == nil
+	})
+	if err := check.First(err, bad); err != nil {
+		return "", false, err
 	}
-	return old, found, err
+	return old, found, nil
 }
 
 // GetDel deletes key and returns its string, or [ErrNotFound]. O(1).
 func (s *Store) GetDel(key string) (string, error) { return getDel[string](s, key) }
 
 func getDel[T any](s *Store, key string) (value T, err error) {
-	c := s.space.Call("GETDEL", key)
+	c := s.space.ReadWrite("GETDEL", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {
 		return value, err
@@ -88,7 +95,7 @@ func getDel[T any](s *Store, key string) (value T, err error) {
 func (s *Store) GetEx(key string, exp expire.Rule) (string, error) { return getEx[string](s, key, exp) }
 
 func getEx[T any](s *Store, key string, exp expire.Rule) (value T, err error) {
-	c := s.space.Call("GETEX", key)
+	c := s.space.ReadWrite("GETEX", key)
 	defer c.End(&err)
 	if err := c.Open(check.OneRule(exp)); err != nil {
 		return value, err
@@ -106,14 +113,14 @@ func getEx[T any](s *Store, key string, exp expire.Rule) (value T, err error) {
 func (s *Store) MGet(keys ...string) (map[string]string, error) { return mget[string](s, keys) }
 
 func mget[T any](s *Store, keys []string) (_ map[string]T, err error) {
-	c := s.space.Call("MGET", "")
+	c := s.space.Read("MGET", "")
 	defer c.End(&err)
 	values := make(map[string]T, len(keys))
 	if err := c.Lock(keys...); err != nil {
 		return nil, err
 	}
 	for _, key := range keys {
-		if c.Seek(key).Exists() && c.Value().Object().Kind() == keyspace.String {
+		if c.Seek(key).Exists() && c.Value().Held().Kind() == keyspace.String {
 			if values[key], err = object.Load[T](c); err != nil {
 				return nil, err
 			}
@@ -140,24 +147,23 @@ func (s *Store) mset(command string, values map[string]string, replace bool, exp
 	if err != nil {
 		return false, errs.Keys(command, keys, err)
 	}
-	c := s.space.Call(command, "")
+	c := s.space.Write(command, "")
 	defer c.End(&err)
-	exists := func(key string) bool { return c.Seek(key).Exists() }
-	if err := c.Lock(keys...); err != nil || !replace && slices.ContainsFunc(keys, exists) {
+	if err := c.Lock(keys...); err != nil {
 		return false, err
 	}
-	for key, value := range values {
-		object.Store(c.Seek(key), value, c.Resolve(rule))
-	}
-	return true, nil
+	return object.StoreAll(c, keys, values, rule, replace)
 }
 
 // Append adds value to the end of the string at key, which starts empty if it is
 // missing, and returns the new length. Amortised O(len(value)).
 func (s *Store) Append(key, value string) (n int, err error) {
-	c := s.space.Call("APPEND", key)
+	c := s.space.Write("APPEND", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {
+		return 0, err
+	}
+	if err := object.ReserveWrite(c, -1, len(value)); err != nil {
 		return 0, err
 	}
 	if n, err = object.Len(c); err != nil {
@@ -168,7 +174,7 @@ func (s *Store) Append(key, value string) (n int, err error) {
 
 // StrLen returns the length in bytes of the string at key, or 0 if it is missing. O(1).
 func (s *Store) StrLen(key string) (_ int, err error) {
-	c := s.space.Call("STRLEN", key)
+	c := s.space.Read("STRLEN", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {
 		return 0, err
@@ -179,7 +185,7 @@ func (s *Store) StrLen(key string) (_ int, err error) {
 // GetRange returns the bytes from start to end, both included, of the string at key,
 // or "" if it is missing. Negative indexes count from the end. O(k) for k bytes.
 func (s *Store) GetRange(key string, start, end int) (_ string, err error) {
-	c := s.space.Call("GETRANGE", key)
+	c := s.space.Read("GETRANGE", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {
 		return "", err
@@ -191,7 +197,7 @@ func (s *Store) GetRange(key string, start, end int) (_ string, err error) {
 // A missing key starts empty, and a gap is filled with zero bytes. A string does not
 // grow past [str.MaxLen]. Amortised O(len(value)).
 func (s *Store) SetRange(key string, offset int, value string) (n int, err error) {
-	c := s.space.Call("SETRANGE", key)
+	c := s.space.Write("SETRANGE", key)
 	defer c.End(&err)
 	if err := c.Open(str.CheckWrite(offset, 0)); err != nil {
 		return 0, err
@@ -199,34 +205,45 @@ func (s *Store) SetRange(key string, offset int, value string) (n int, err error
 	if n, err = object.Len(c); err != nil || value == "" {
 		return n, err
 	}
+	if err := object.ReserveWrite(c, offset, len(value)); err != nil {
+		return 0, err
+	}
 	return object.Write(c, offset, value)
 }
 
 // CompareAndSwap sets key to value if it holds old, and reports whether it did. A
 // missing key holds nothing. The deadline stays unless a rule is given. O(len(old)).
 func (s *Store) CompareAndSwap(key, old, value string, exp ...expire.Rule) (swapped bool, err error) {
-	c := s.space.Call("CAS", key)
+	c := s.space.Write("CAS", key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if swapped, err = holds(c, old, err); swapped {
-		object.Store(c, value, c.Resolve(rule))
+	if err := c.Open(err); err != nil {
+		return false, err
 	}
-	return swapped, err
+	var bad error
+	swapped, err = object.Store(c, value, rule, func() (same bool) {
+		same, bad = holds(c, old)
+		return same
+	})
+	return swapped, check.First(err, bad)
 }
 
 // CompareAndDelete deletes key if it holds old, and reports whether it did. A missing
 // key holds nothing. O(len(old)).
 func (s *Store) CompareAndDelete(key, old string) (deleted bool, err error) {
-	c := s.space.Call("CAD", key)
+	c := s.space.Write("CAD", key)
 	defer c.End(&err)
-	deleted, err = holds(c, old, nil)
+	if err := c.Open(); err != nil {
+		return false, err
+	}
+	deleted, err = holds(c, old)
 	return deleted && c.Drop(), err
 }
 
-// holds opens the call's key and reports whether it holds want.
-func holds(c *keyspace.Call, want string, bad error) (bool, error) {
-	if err := c.Open(bad); !c.Exists() {
-		return false, err
+// holds reports whether the call's key holds want.
+func holds(c *keyspace.Call, want string) (bool, error) {
+	if !c.Exists() {
+		return false, nil
 	}
 	text, err := object.Text(c)
 	return err == nil && text == want, err

@@ -157,7 +157,9 @@ func isString[T any]() bool {
 // putBack return them, and restores the deadline that an emptied key has lost.
 func take[T, S, R any](h handle, pop func() (S, error), decode func(S) (R, error), putBack func(Commands, S) error) (zero R, err error) {
 	var deadline time.Time
-	if !isString[T]() {
+	if s := h.local(); s != nil && !isString[T]() {
+		deadline = s.space.LastExpireTime(h.key)
+	} else if !isString[T]() {
 		if deadline, err = h.c.ExpireTime(h.key); err != nil && !errors.Is(err, ErrNotFound) {
 			return zero, err
 		}

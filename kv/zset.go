@@ -22,9 +22,9 @@ func (s *Store) ZAdd(key string, score float64, member string) (added bool, err 
 }
 
 func zadd[M cmp.Ordered](s *Store, key string, score float64, member M) (_ bool, err error) {
-	c := s.space.Call("ZADD", key)
+	c := s.space.Write("ZADD", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](c, check.Entry(score, member))
+	z, err := object.Make(c, func(z *object.ZSet[M]) int64 { return z.Need(c, member) }, check.Entry(score, member))
 	return err == nil && z.Put(c, score, member), err
 }
 
@@ -35,10 +35,10 @@ func (s *Store) ZAddIf(key string, cond Cond, score float64, member string) (cha
 }
 
 func zaddIf[M cmp.Ordered](s *Store, key string, cond Cond, score float64, member M) (_ bool, err error) {
-	c := s.space.Call("ZADD", key)
+	c := s.space.Write("ZADD", key)
 	defer c.End(&err)
 	_, err = check.Cond(cond)
-	z, err := object.Open[object.ZSet[M]](c, err, check.Entry(score, member))
+	z, err := object.Grow(c, func(z *object.ZSet[M]) int64 { return z.Need(c, member) * int64(one(cond&XX == 0)) }, err, check.Entry(score, member))
 	if err != nil {
 		return false, err
 	}
@@ -60,9 +60,14 @@ func (s *Store) ZAddMany(key string, entries ...Z) (added int, err error) {
 }
 
 func zaddMany[M cmp.Ordered](s *Store, key string, entries []zset.Entry[M]) (added int, err error) {
-	c := s.space.Call("ZADD", key)
+	c := s.space.Write("ZADD", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](c, check.Entries(entries))
+	z, err := object.Make(c, func(z *object.ZSet[M]) (n int64) {
+		for _, e := range entries {
+			n += z.Need(c, e.Member)
+		}
+		return n
+	}, check.Entries(entries))
 	if err != nil {
 		return 0, err
 	}
@@ -79,9 +84,9 @@ func (s *Store) ZIncrBy(key string, delta float64, member string) (float64, erro
 }
 
 func zincrBy[M cmp.Ordered](s *Store, key string, delta float64, member M) (_ float64, err error) {
-	c := s.space.Call("ZINCRBY", key)
+	c := s.space.Write("ZINCRBY", key)
 	defer c.End(&err)
-	z, err := object.Make[object.ZSet[M]](c, check.Entry(delta, member))
+	z, err := object.Make(c, func(z *object.ZSet[M]) int64 { return z.Need(c, member) }, check.Entry(delta, member))
 	if err != nil {
 		return 0, err
 	}
@@ -98,7 +103,7 @@ func zincrBy[M cmp.Ordered](s *Store, key string, delta float64, member M) (_ fl
 func (s *Store) ZRem(key string, members ...string) (int, error) { return zrem(s, key, members) }
 
 func zrem[M cmp.Ordered](s *Store, key string, members []M) (n int, err error) {
-	c := s.space.Call("ZREM", key)
+	c := s.space.Write("ZREM", key)
 	defer c.End(&err)
 	z, err := object.Open[object.ZSet[M]](c, check.Members(members))
 	if z == nil {
@@ -156,7 +161,7 @@ func (s *Store) ZPopMax(key string, count int) ([]Z, error) {
 }
 
 func zpop[M cmp.Ordered](s *Store, command, key string, end object.End, count int) (_ []zset.Entry[M], err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	z, err := object.Open[object.ZSet[M]](c, check.Count(count))
 	if z == nil || count == 0 {
@@ -177,7 +182,7 @@ func (s *Store) BZPopMax(ctx context.Context, keys ...string) (key string, z Z, 
 }
 
 func bzpop[M cmp.Ordered](ctx context.Context, s *Store, command string, keys []string, end object.End) (_ string, e zset.Entry[M], err error) {
-	c := s.space.Call(command, "")
+	c := s.space.Write(command, "")
 	defer c.End(&err)
 	if err := c.Await(ctx, keyspace.ZSet, keys, len(keys)); err != nil {
 		return "", e, err
@@ -222,16 +227,18 @@ func (s *Store) ZDiffStore(dst string, keys ...string) (int, error) {
 }
 
 func (s *Store) storeZSet(command, dst string, from Combine, op func([]zset.Source[string]) *zset.ZSet[string]) (_ int, err error) {
-	c := s.space.Call(command, dst)
+	c := s.space.Write(command, dst)
 	defer c.End(&err)
 	if err := check.Combine(from.Keys, from.Weights, from.Aggregate); err != nil {
 		return 0, err
 	}
-	sources, err := object.Sources(c, from.Keys, dst)
-	if err != nil {
-		return 0, err
-	}
-	return object.Replace(c.Seek(dst), &textZSet{ZSet: *op(sources)}), nil
+	return object.Replace(c, dst, from.Keys, func() (object.Collection, error) {
+		sources, err := object.Sources(c, from.Keys)
+		if err != nil {
+			return nil, err
+		}
+		return object.ZSetOf(c, op(sources)), nil
+	})
 }
 
 // ZScan yields the entries in no order, or none if the key is missing. A member that is

@@ -107,7 +107,7 @@ func (s *Store) ZRemRangeByLex(key string, min, max zset.Bound[string]) (int, er
 }
 
 func zremRange[M cmp.Ordered](s *Store, command, key string, pick func(*object.ZSet[M]) []zset.Entry[M], checks ...error) (_ int, err error) {
-	c := s.space.Call(command, key)
+	c := s.space.Write(command, key)
 	defer c.End(&err)
 	z, err := object.Open[object.ZSet[M]](c, checks...)
 	if z == nil {

@@ -11,6 +11,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/span"
 )
 
@@ -26,6 +27,16 @@ type List[T any] struct {
 
 // Len returns the number of elements. O(1).
 func (l *List[T]) Len() int { return l.n }
+
+// Bytes returns about how much memory the storage takes, without what the elements
+// point to. O(1).
+func (l *List[T]) Bytes() int64 {
+	places := l.size
+	if places > blockLen {
+		places = l.n + 2*blockLen // the two ends half full, and a spare
+	}
+	return raw.Sizeof[T](places) + raw.Sizeof[[]T](len(l.blocks))
+}
 
 // PushFront puts v before the first element. O(1).
 func (l *List[T]) PushFront(v T) {

@@ -32,6 +32,10 @@ func Of[T comparable](members ...T) *Set[T] {
 // Len returns the number of members. O(1).
 func (s *Set[T]) Len() int { return s.members.Len() }
 
+// Bytes returns about how much memory the storage takes, without what the elements
+// point to. O(1).
+func (s *Set[T]) Bytes() int64 { return s.members.Bytes() }
+
 // Has reports whether member is in the set. O(1).
 func (s *Set[T]) Has(member T) bool { return s.Index(member) >= 0 }
 

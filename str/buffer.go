@@ -46,6 +46,9 @@ func (b *Buffer) Len() int { return len(b.data) }
 // next edit.
 func (b *Buffer) Bytes() []byte { return b.data }
 
+// Cap returns the number of bytes that b has room for, in O(1) time.
+func (b *Buffer) Cap() int { return cap(b.data) }
+
 // String returns a copy of the contents, in O(Len) time.
 func (b *Buffer) String() string { return string(b.data) }
 

@@ -17,6 +17,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -35,6 +36,16 @@ type ZSet[M cmp.Ordered] struct {
 
 // Len returns the number of members. O(1).
 func (z *ZSet[M]) Len() int { return z.scores.Len() }
+
+// Bytes returns about how much memory the storage takes, without what the elements
+// point to. O(1).
+func (z *ZSet[M]) Bytes() int64 {
+	places := cap(z.root.scores)
+	if !z.root.leaf() {
+		places = z.Len() + z.Len()/2 + 2*maxWidth // nodes are about two thirds full
+	}
+	return z.scores.Bytes() + raw.Sizeof[Entry[M]](places)
+}
 
 // Score returns the score of member, or 0 and false if it is missing. O(1).
 func (z *ZSet[M]) Score(member M) (score float64, ok bool) {

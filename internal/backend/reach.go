@@ -18,10 +18,3 @@ var (
 	// EvalOf prepares a script, under a name for errors, for a *remote.Client. Package remote sets it.
 	EvalOf = func(c any, name, script string) Eval { return nil }
 )
-
-// The cap never evicts a key whose name starts with LimitPrefix, or whose value starts
-// with LockPrefix.
-const (
-	LimitPrefix = "quintet:limit:"
-	LockPrefix  = "quintet:lock:"
-)

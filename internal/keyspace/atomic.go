@@ -3,7 +3,6 @@ package keyspace
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 )
 
 // A txn is the state of a transaction.
@@ -17,22 +16,23 @@ type txn struct {
 	claim
 	slots []slot // by position in the shard
 	log   []func()
-	now   *atomic.Uint64 // its one Deadline for now, shared with transactions inside it
+	now   Deadline // its one reading of the clock, or 0
 }
 
-type slot struct{ written, shrank bool }
-
-func (t *txn) wrote(c *Call) { t.slots[c.pos].written = true }
+type slot struct {
+	size            int64 // of the value at the start
+	written, shrank bool
+}
 
 // now reads the clock. Within a transaction, time stands still.
 func (s *Space) now() Deadline {
 	if s.tx == nil {
 		return s.clock.now()
 	}
-	if s.tx.now.Load() == 0 {
-		s.tx.now.CompareAndSwap(0, uint64(s.clock.now()))
+	if s.tx.now == 0 {
+		s.tx.now = s.clock.now()
 	}
-	return Deadline(s.tx.now.Load())
+	return s.tx.now
 }
 
 // Atomic runs fn on a Space that has only the given keys, which nobody else can
@@ -54,7 +54,7 @@ func (s *Space) Atomic(keys []string, fn func(tx *Space) error) (err error) {
 }
 
 func (s *Space) begin(keys []string) (_ *Space, err error) {
-	c := s.Call("ATOMIC", "")
+	c := s.Look("ATOMIC", "")
 	defer c.End(&err)
 	if err := c.lockShardsOf(keys); err != nil {
 		return nil, err
@@ -66,7 +66,6 @@ func (s *Space) begin(keys []string) (_ *Space, err error) {
 		space Space
 		shard [1]shard
 		txn   txn
-		now   atomic.Uint64
 	})
 	t, sh := &all.txn, &all.shard[0]
 	t.claim = claim{keys: slices.Clone(keys), exclusive: true}
@@ -74,76 +73,68 @@ func (s *Space) begin(keys []string) (_ *Space, err error) {
 		c.withdraw(&t.claim)
 		return nil, err
 	}
+	t.slots = make([]slot, len(t.places))
 	for i := range t.places {
 		c.Seek(t.places[i].name)
 		e, _ := sh.insert(c.name, c.hash)
-		e.value, e.deadline = c.Value(), c.Deadline()
+		e.value, e.deadline, t.slots[i].size = c.Value(), c.Deadline(), c.Value().Size()
 		sh.stamp = max(sh.stamp, c.shard.stamp)
 	}
 	t.grant()
-	sh.private = true
-	t.slots = make([]slot, len(t.places))
-	all.now.Store(uint64(c.now))
-	if t.now = &all.now; s.tx != nil {
-		t.now = s.tx.now
+	t.now, sh.private, sh.space = c.now, true, &all.space
+	all.space = Space{
+		shards: all.shard[:], clock: s.clock, closed: s.closed, journal: s.journal,
+		cap: s.cap, guarded: s.guarded, store: s, tx: t,
 	}
-	all.space = Space{shards: all.shard[:], clock: s.clock, closed: s.closed, tx: t}
 	return &all.space, nil
 }
 
 // finish commits or undoes tx, and lets go of its keys.
 func (s *Space) finish(tx *Space, commit bool) (err error) {
-	t := tx.tx
-	tx.seal()
-	if !commit {
-		for _, undo := range slices.Backward(t.log) {
-			undo()
-		}
-	}
-	c := s.Call("ATOMIC", t.keys[0])
+	t, private := tx.tx, &tx.shards[0]
+	private.mu.Lock() // calls may still be at work on tx
+	private.closed = true
+	private.mu.Unlock()
+
+	c := s.Look("ATOMIC", t.keys[0])
 	defer c.End(&err)
+	for i := len(t.log) - 1; !commit && i >= 0; i-- {
+		t.log[i]()
+	}
 	c.lock(s.shardsOf(t.keys))
 	defer c.withdraw(&t.claim)
 	if err := c.check(nil); err != nil {
 		return err
 	}
-	c.now = max(Deadline(t.now.Load()), start) // what was alive to tx still is
+	c.writes = commit
+	c.now = max(t.now, start) // what was alive to tx still is
 	for i, slot := range t.slots {
 		c.Seek(t.places[i].name)
+		c.Resized(c.Value().Size() - slot.size) // by changes in place
 		if commit && slot.written {
-			c.writeBack(tx.shards[0].entries.At(i), slot)
+			c.writeBack(private.entries.At(i))
 		}
 		if c.Exists() {
 			c.fileDeadline() // the sweeper may have passed it by
 		}
 	}
-	if commit && c.Undoable() {
-		s.tx.log = append(s.tx.log, t.log...)
+	sh := c.first()
+	sh.hits, sh.misses, sh.published = sh.hits+private.hits, sh.misses+private.misses, sh.published+private.published
+	if commit && c.Journaled() {
+		sh.record = private.record
 	}
 	return nil
 }
 
-// seal waits for calls that are still at work on tx, and refuses later ones.
-func (s *Space) seal() {
-	c := s.Call("", "")
-	c.lock(s.all())
-	defer c.unlock()
-	_ = c.awaitHolders(anyKey) // it fails only once the store is closed
-	s.shards[0].closed = true
-}
-
-func (c *Call) writeBack(e *entry, slot slot) {
+func (c *Call) writeBack(e *entry) {
 	switch {
-	case e.value.object == nil:
-		if !c.Drop() {
-			c.shard.signalWatchers(c.name) // it was written and deleted again
-		}
+	case e.value.held == nil && c.Exists():
+		c.drop()
+	case e.value.held == nil:
+		c.shard.signalWatchers(c.name) // it was written and deleted again
 	case e.value != c.Value():
-		c.Put(e.value, e.deadline)
+		c.put(e.value, e.deadline)
 	default:
-		c.SetDeadline(e.deadline)
-		if slot.shrank {
-			c.Shrank(1)
-		}
+		c.setDeadline(e.deadline)
 	}
 }

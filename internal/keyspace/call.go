@@ -2,10 +2,10 @@ package keyspace
 
 import (
 	"context"
-	"time"
+	"math/bits"
 
-	"github.com/quintet/quintet/expire"
 	"github.com/quintet/quintet/internal/errs"
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -22,10 +22,12 @@ type Call struct {
 	space   *Space
 	command string
 	locked  shardSet
-	sole    *shard   // the one shard in locked, if Open locked it
+	sole    *shard   // the one shard in locked, if End has nothing to do but unlock it
 	now     Deadline // 0 until it is needed
 	waiter  *waiter  // its place in line, if it has had to wait for an element
 	keyless bool
+	writes  bool
+	counts  uint8 // 1 if it counts hits and misses
 
 	name  string
 	hash  uint64
@@ -34,33 +36,58 @@ type Call struct {
 	pos   int
 }
 
-// Call returns a call that is at key and has locked nothing yet.
-func (s *Space) Call(command, key string) *Call {
+// Look returns a call that is at key, has locked nothing yet, and reads no value.
+func (s *Space) Look(command, key string) *Call {
 	c := new(Call) // a literal would be built elsewhere and copied, at a fifth of the cost of a Get
 	c.space, c.command, c.name = s, command, key
 	return c
 }
 
-// End unlocks, and names the command and the key in *err. Defer it.
+// Read is like Look, for a call whose hits and misses count.
+func (s *Space) Read(command, key string) *Call {
+	c := s.Look(command, key)
+	c.counts = 1
+	return c
+}
+
+// Write is like Look, for a call that may change something.
+func (s *Space) Write(command, key string) *Call {
+	c := s.Look(command, key)
+	c.writes = true
+	return c
+}
+
+// ReadWrite is both Read and Write.
+func (s *Space) ReadWrite(command, key string) *Call {
+	c := s.Look(command, key)
+	c.counts, c.writes = 1, true
+	return c
+}
+
+// End unlocks, waits for a write to be durable, and names the command and the key in
+// *err. Defer it.
 func (c *Call) End(err *error) {
-	if c.sole != nil && c.waiter == nil && *err == nil {
+	if c.sole != nil && *err == nil {
 		c.sole.mu.Unlock()
-		return
-	}
-	if c.waiter != nil {
-		c.leaveLines()
-	}
-	c.unlock()
-	if *err != nil {
-		*err = c.named(*err)
+	} else {
+		c.end(err)
 	}
 }
 
-func (c *Call) named(err error) error {
-	if c.keyless {
-		return errs.Keys(c.command, nil, err)
+func (c *Call) end(err *error) {
+	if c.waiter != nil {
+		c.leaveLines()
 	}
-	return errs.Key(c.command, c.name, err)
+	if c.writes && c.Journaled() && c.locked != 0 && c.space.tx == nil {
+		c.commit(err)
+	} else {
+		c.unlock()
+	}
+	if c.keyless {
+		*err = errs.Keys(c.command, nil, *err)
+	} else {
+		*err = errs.Key(c.command, c.name, *err)
+	}
 }
 
 // Open finds the current key. In a call that has locked nothing, it first locks
@@ -77,18 +104,22 @@ func (c *Call) Open(checks ...error) error {
 	sh := &c.space.shards[i]
 	if c.locked == 0 {
 		sh.mu.Lock()
-		c.locked, c.sole = 1<<i, sh
-		if !sh.open() {
-			if err := c.admit(context.Background(), []string{c.name}); err != nil {
-				return err
-			}
+		if c.locked = 1 << i; sh.plain(c.writes) {
+			c.sole = sh
+		} else if err := c.admit(context.Background(), []string{c.name}); err != nil {
+			return err
 		}
 	}
-	c.shard = sh
-	c.entry, c.pos = sh.find(c.name, c.hash)
-	if e := c.entry; e != nil && e.deadline != None && e.deadline <= c.Now() {
-		sh.expire(c.pos, c.hash)
-		c.entry = nil
+	e, pos := sh.find(c.name, c.hash)
+	if e != nil && e.deadline != None && e.deadline <= c.Now() {
+		sh.discard(pos, c.hash, false, &c.first().record)
+		e, c.sole = nil, nil
+	}
+	if c.shard, c.entry, c.pos = sh, e, pos; c.Exists() {
+		sh.hits += int64(c.counts)
+		e.key.use()
+	} else {
+		sh.misses += int64(c.counts)
 	}
 	return nil
 }
@@ -97,22 +128,25 @@ func (c *Call) Open(checks ...error) error {
 // no name if the key exists.
 func (c *Call) OpenJoined(prefix, rest string) error {
 	var buf [128]byte
-	name := viewOf(append(append(buf[:0], prefix...), rest...))
+	name := raw.View(append(append(buf[:0], prefix...), rest...))
 	c.hash = table.Hash(name)
 	i := c.space.indexOf(c.hash)
 	sh := &c.space.shards[i]
 	sh.mu.Lock()
-	if c.locked, c.sole = 1<<i, sh; sh.open() {
-		e, pos := sh.find(name, c.hash)
-		if e != nil && e.key.long != nil && !e.lapsed(c.Now()) {
-			c.name, c.shard, c.entry, c.pos = e.key.view(), sh, e, pos
-			return nil
-		}
+	c.locked = 1 << i
+	if e, pos := sh.find(name, c.hash); e == nil || e.key.long == nil {
+		c.name = prefix + rest
+	} else if c.name = e.key.view(); sh.plain(c.writes) && !e.lapsed(c.Now()) {
+		c.sole, c.shard, c.entry, c.pos = sh, sh, e, pos
+		return nil
 	}
-	c.unlock()
-	c.name, c.now = prefix+rest, 0
+	sh.mu.Unlock()
+	c.locked, c.now = 0, 0
 	return c.Open()
 }
+
+// first returns the first of the locked shards, which keeps the call's record.
+func (c *Call) first() *shard { return &c.space.shards[bits.TrailingZeros64(uint64(c.locked))] }
 
 // Seek moves to another of the locked keys, and returns c.
 func (c *Call) Seek(key string) *Call {
@@ -162,10 +196,15 @@ func (s *Space) shardsOf(keys []string) (set shardSet) {
 
 func (c *Call) lock(set shardSet) {
 	c.space.lock(set)
-	c.locked, c.now = set, 0
+	if c.locked = set; c.now != Past {
+		c.now = 0
+	}
 }
 
 func (c *Call) unlock() (was shardSet) {
+	if c.locked != 0 && c.first().managed {
+		c.space.settle(c.locked)
+	}
 	was, c.locked = c.locked, 0
 	c.space.unlock(was)
 	return was
@@ -183,86 +222,21 @@ func (c *Call) admit(ctx context.Context, keys []string) error {
 
 // check returns an error if the call may never use the keys.
 func (c *Call) check(keys []string) error {
-	for sh := range c.space.each(c.locked & -c.locked) { // any locked shard knows
-		switch {
-		case sh.closed && sh.private:
-			return errTxOver
-		case sh.closed:
-			return errClosed
-		case !sh.private:
-			return nil
+	sh := c.first() // any locked shard knows
+	switch {
+	case sh.closed && sh.private:
+		return errTxOver
+	case sh.closed:
+		return errClosed
+	}
+	for i := 0; sh.private && i < len(keys); i++ {
+		if e, _ := sh.find(keys[i], table.Hash(keys[i])); e == nil {
+			c.name = keys[i]
+			return errUndeclared
 		}
-		for _, name := range keys {
-			if e, _ := sh.find(name, table.Hash(name)); e == nil {
-				c.name = name
-				return errUndeclared
-			}
-		}
+	}
+	if c.writes && c.Journaled() {
+		return c.space.journal.Err()
 	}
 	return nil
-}
-
-// Now returns the instant at which the call takes effect. The clock is read the
-// first time, with the keys locked.
-func (c *Call) Now() Deadline {
-	if c.now == 0 {
-		c.now = c.space.now()
-	}
-	return c.now
-}
-
-// UnixNano returns Now as the calendar had it when the store was made, so it never steps.
-func (c *Call) UnixNano() int64 { return c.space.clock.base.UnixNano() + int64(c.Now()-start) }
-
-// Key returns the current key.
-func (c *Call) Key() string { return c.name }
-
-// Exists reports whether the current key exists.
-func (c *Call) Exists() bool { return c.entry != nil && c.entry.value.object != nil }
-
-// Value returns the value of the current key, which is zero if it is missing.
-func (c *Call) Value() Value {
-	if c.entry == nil {
-		return Value{}
-	}
-	return c.entry.value
-}
-
-// Deadline returns the deadline of the current key, which is None if it is missing.
-func (c *Call) Deadline() Deadline {
-	if c.entry == nil {
-		return None
-	}
-	return c.entry.deadline
-}
-
-// TTL returns the time that the current key has left, or 0 if it has no deadline.
-func (c *Call) TTL() time.Duration {
-	if d := c.Deadline(); d != None {
-		return c.space.clock.until(c.Now(), d)
-	}
-	return 0
-}
-
-// ExpireTime returns the current key's deadline on the calendar, or the zero Time.
-func (c *Call) ExpireTime() (t time.Time) {
-	if d := c.Deadline(); d != None {
-		return c.space.clock.time(d)
-	}
-	return t
-}
-
-// Resolve returns the deadline that rule gives the current key. An After rule
-// must be valid.
-func (c *Call) Resolve(rule expire.Rule) Deadline {
-	if d, ok := rule.Duration(); ok {
-		return c.space.clock.after(c.Now(), d)
-	}
-	if t, ok := rule.Time(); ok {
-		return c.space.clock.at(c.Now(), t)
-	}
-	if rule == expire.Keep {
-		return c.Deadline()
-	}
-	return None
 }

@@ -24,7 +24,12 @@ const (
 // A clock converts between deadlines and package time.
 type clock struct{ base time.Time }
 
-func newClock() clock { return clock{time.Now()} }
+func newClock(calendar bool) clock {
+	if calendar {
+		return clock{time.Unix(0, 0)}
+	}
+	return clock{time.Now()}
+}
 
 func (c *clock) now() Deadline { return start + Deadline(time.Since(c.base)) }
 

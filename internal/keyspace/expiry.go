@@ -37,6 +37,11 @@ func (x *expiry) lower(block int, d Deadline) {
 	x.due.Set(block, d)
 }
 
+// none reports whether it is known that no entry in the block of pos has a deadline.
+func (x *expiry) none(pos int) bool {
+	return pos>>blockBits >= len(x.bounds) || x.bounds[pos>>blockBits] == never
+}
+
 // fit forgets the blocks that a shard of n entries does not reach, but for one.
 func (x *expiry) fit(n int) {
 	if last := len(x.bounds) - 1; last > n>>blockBits+1 {
@@ -62,7 +67,7 @@ func (sh *shard) sweep(now Deadline) bool {
 			if sh.holder(e.key.view()) != nil {
 				continue
 			}
-			sh.expire(pos, table.Hash(e.key.view()))
+			sh.discard(pos, table.Hash(e.key.view()), false, &sh.record)
 		}
 		if pos < sh.entries.Len() && sh.entries.At(pos).deadline != None {
 			bound = min(bound, sh.entries.At(pos).deadline)

@@ -17,12 +17,12 @@ func TestEveryoneLeavesTheLinesTheyJoin(t *testing.T) {
 			return s.Atomic(keys, func(*Space) error { time.Sleep(3 * time.Millisecond); return nil })
 		},
 		func(_ context.Context, s *Space, keys []string) (err error) {
-			c := s.Call("TEST", "")
+			c := s.Write("TEST", "")
 			defer c.End(&err)
 			return c.Lock(keys...)
 		},
 		func(ctx context.Context, s *Space, keys []string) (err error) {
-			c := s.Call("TEST", "")
+			c := s.Write("TEST", "")
 			defer c.End(&err)
 			return c.Await(ctx, List, keys, len(keys))
 		},
@@ -57,4 +57,10 @@ func TestEveryoneLeavesTheLinesTheyJoin(t *testing.T) {
 			})
 		}
 	})
+}
+
+func started() *Space {
+	s := New(Config{})
+	s.Start(nil)
+	return s
 }

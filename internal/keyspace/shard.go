@@ -3,6 +3,7 @@ package keyspace
 import (
 	"sync"
 
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -15,15 +16,26 @@ type entry struct {
 
 // A shard is the keys whose hashes start alike. mu guards all of it.
 type shard struct {
-	mu      sync.Mutex
-	closed  bool
-	private bool  // it is a transaction's
-	claimed int32 // places in claims
-	watched int32 // places in waiters and watchers
-	stamp   int64 // the last one given to an object
-	entries table.Dense[entry]
-	expiry  expiry
-	spare   Object // the collection last emptied, for the next new one to reuse
+	mu       sync.Mutex
+	closed   bool
+	private  bool  // it is a transaction's
+	managed  bool  // writes must be settled
+	evicting bool  // keys count their uses
+	claimed  int32 // places in claims
+	hits     int64
+	entries  table.Dense[entry]
+	watched  int32 // places in waiters and watchers
+	stamp    int64 // the last one given to an object
+	bytes    int64 // that its keys and values take
+	expiry   expiry
+	spare    Type // the collection last emptied, for the next new one to reuse
+
+	misses, expired, evicted     int64
+	expiring, evictable, waiting int
+
+	space     *Space
+	published int64          // its part of the store's used
+	record    journal.Record // changes that are yet to be settled
 
 	claims   lines[claim]
 	waiters  [2]lines[waiter] // for lists, and for sorted sets
@@ -33,8 +45,10 @@ type shard struct {
 	_ [64]byte // keeps the next shard's lock off this one's cache lines
 }
 
-// open reports whether any call may use any of the shard's keys.
-func (sh *shard) open() bool { return !sh.closed && !sh.private && sh.claimed == 0 }
+// plain reports whether a call on one key has nothing to do but lock and unlock.
+func (sh *shard) plain(writes bool) bool {
+	return !sh.closed && !sh.private && sh.claimed == 0 && (!sh.managed || !writes)
+}
 
 // find returns the entry of a key, lapsed or not, and its position; or nil.
 func (sh *shard) find(name string, hash uint64) (*entry, int) {
@@ -53,7 +67,28 @@ func (sh *shard) insert(name string, hash uint64) (*entry, int) {
 	return e, sh.entries.Len() - 1
 }
 
-// remove deletes the entry at pos.
+// setDeadline also keeps the counts that follow from a deadline.
+func (sh *shard) setDeadline(e *entry, d Deadline) {
+	if e.deadline == None && d != None {
+		sh.expiring++
+	} else if e.deadline != None && d == None {
+		sh.expiring--
+	}
+	if e.deadline = d; sh.evicting {
+		sh.markEvictable(e)
+	}
+}
+
+// vacate takes away the value and the deadline of an entry that has a value.
+func (sh *shard) vacate(e *entry) {
+	sh.bytes -= e.size()
+	e.value = Value{}
+	sh.setDeadline(e, None)
+}
+
+func (e *entry) size() int64 { return keySize(e.key.view()) + e.value.Size() }
+
+// remove deletes the vacated entry at pos.
 func (sh *shard) remove(pos int, hash uint64) {
 	lastHash := hash
 	if last := sh.entries.Len() - 1; pos != last {
@@ -65,15 +100,29 @@ func (sh *shard) remove(pos int, hash uint64) {
 	sh.expiry.fit(sh.entries.Len())
 }
 
-// expire deletes the entry at pos, which has lapsed.
-func (sh *shard) expire(pos int, hash uint64) {
-	sh.notify(sh.entries.At(pos).key.view(), Value{})
+// discard deletes the entry at pos, which no command has asked for, and adds that to record.
+func (sh *shard) discard(pos int, hash uint64, evicted bool, record *journal.Record) {
+	e := sh.entries.At(pos)
+	if evicted {
+		sh.evicted++
+	} else {
+		sh.expired++
+	}
+	if sh.space.journal != nil {
+		record.Add(e.key.view(), journal.Change{Op: journal.Drop})
+	}
+	if sh.space.removals != nil {
+		sh.space.removals.add(e, evicted)
+	}
+	sh.vacate(e)
+	sh.notify(e.key.view(), Value{})
 	sh.remove(pos, hash)
 }
 
 // clear deletes every entry.
 func (sh *shard) clear() {
 	sh.entries, sh.expiry, sh.spare = table.Dense[entry]{}, expiry{}, nil
+	sh.bytes, sh.expiring, sh.evictable = 0, 0, 0
 }
 
 // restamp gives an object a stamp that it has not had before.

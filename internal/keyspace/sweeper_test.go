@@ -16,14 +16,14 @@ import (
 // inBubble runs test on an empty Space, under a fake clock.
 func inBubble(t *testing.T, test func(*testing.T, *Space)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New()
+		s := started()
 		defer s.Close()
 		test(t, s)
 	})
 }
 
 func at(t *testing.T, s *Space, key string, do func(*Call)) {
-	c := s.Call("TEST", key)
+	c := s.Write("TEST", key)
 	err := c.Open()
 	defer c.End(&err)
 	if assert.NoError(t, err) {

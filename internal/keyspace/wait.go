@@ -87,7 +87,7 @@ func (c *Call) pick(kind Kind, keys []string, arriving bool) (ready, behind bool
 		if !c.Seek(name).Exists() {
 			continue
 		}
-		if c.entry.value.object.Kind() != kind {
+		if c.entry.value.held.Kind() != kind {
 			if arriving && ahead == nil {
 				return true, false
 			}
@@ -134,12 +134,14 @@ func (c *Call) joinLines(kind Kind, keys []string) {
 	}
 	w.kind = kind
 	w.places = join(c.space, w, keys, w.places, w.lines)
+	w.places[0].shard.waiting++
 	c.waiter = w
 }
 
 // leaveLines gives up the call's places, and passes the signal on.
 func (c *Call) leaveLines() {
 	w := c.waiter
+	w.places[0].shard.waiting--
 	leave(w.places, w.lines)
 	for i := range w.places {
 		if p := &w.places[i]; p.shard.watched != 0 {
@@ -166,7 +168,7 @@ func (sh *shard) signalWaiters(name string, v Value) {
 		case l.crowded:
 			l.crowded = false
 			signalAll(l)
-		case v.object != nil && v.object.Kind() == kind:
+		case v.held != nil && v.held.Kind() == kind:
 			signal(l.first.owner.signal)
 		}
 	}

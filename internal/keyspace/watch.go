@@ -23,7 +23,7 @@ func (s *Space) Watch(ctx context.Context, keys []string) <-chan struct{} {
 	for i, name := range keys {
 		names[i] = strings.Clone(name)
 	}
-	c := s.Call("WATCH", "")
+	c := s.Look("WATCH", "")
 	defer c.unlock()
 	if c.lockShardsOf(names) != nil || c.check(nil) != nil {
 		close(w.signal)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/glob"
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -74,14 +75,14 @@ func (c *Call) sweepLocked(finish bool) (done bool) {
 
 // Len returns the number of keys.
 func (s *Space) Len() (n int, err error) {
-	c := s.Call("DBSIZE", "")
+	c := s.Look("DBSIZE", "")
 	defer c.End(&err)
 	return c.lockLive()
 }
 
 // RandomKey returns a key picked uniformly, or ErrNotFound.
 func (s *Space) RandomKey() (name string, err error) {
-	c := s.Call("RANDOMKEY", "")
+	c := s.Look("RANDOMKEY", "")
 	defer c.End(&err)
 	n, err := c.lockLive()
 	if err != nil {
@@ -99,7 +100,7 @@ func (s *Space) RandomKey() (name string, err error) {
 
 // Keys returns the keys that match pattern.
 func (s *Space) Keys(pattern string) (names []string, err error) {
-	c := s.Call("KEYS", "")
+	c := s.Look("KEYS", "")
 	defer c.End(&err)
 	if err := c.lockAll(anyLapsedKey); err != nil {
 		return nil, err
@@ -125,7 +126,7 @@ func (s *Space) Scan(pattern string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		shard, pos := 0, math.MaxInt
 		Batches(yield, func(names []string) (_ []string, more bool, err error) {
-			c := s.Call("SCAN", "")
+			c := s.Look("SCAN", "")
 			defer c.End(&err)
 			if err := c.lockAll(anyLapsedKey); err != nil {
 				return nil, false, err
@@ -165,12 +166,22 @@ func Batches[E any](yield func(E, error) bool, next func(buf []E) (batch []E, mo
 
 // Flush deletes every key.
 func (s *Space) Flush() (err error) {
-	c := s.Call("FLUSHDB", "")
+	s.store.sweepIfDue()
+	c := s.Write("FLUSHDB", "")
 	defer c.End(&err)
 	if err := c.lockAll(anyKey); err != nil {
 		return err
 	}
-	for sh := range s.each(c.locked) {
+	if c.sweepLocked(true); c.Journaled() { // a key that has lapsed is reported as such
+		c.Journal(journal.Change{Op: journal.Flush})
+	}
+	c.Clear()
+	return nil
+}
+
+// Clear deletes every key, in a call that has locked them all or is alone.
+func (c *Call) Clear() {
+	for sh := range c.space.each(c.space.all()) {
 		for name := range sh.watchers.byName.All() {
 			if e, _ := sh.find(name, table.Hash(name)); e != nil {
 				sh.signalWatchers(name)
@@ -179,5 +190,4 @@ func (s *Space) Flush() (err error) {
 		sh.clear()
 		sh.rouseWaiters()
 	}
-	return nil
 }

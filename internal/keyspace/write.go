@@ -1,8 +1,10 @@
 package keyspace
 
+import "github.com/quintet/quintet/internal/journal"
+
 // Every write to a key goes through this file. Put, SetDeadline, Drop and MoveTo
-// change the entry. Whoever changes an object in place says how to undo that, if
-// anybody may need to, and then calls Changed, Grew or Shrank.
+// change the entry. Whoever changes an object in place tells OnUndo and Journal, if
+// they need to know, and then calls Resized and one of Changed, Grew and Shrank.
 
 // Undoable reports whether changes to objects must be passed to OnUndo.
 func (c *Call) Undoable() bool { return c.space.tx != nil }
@@ -17,14 +19,35 @@ func (c *Call) Put(v Value, d Deadline) {
 		c.Drop()
 		return
 	}
+	if c.Journaled() {
+		c.journalPut(v, d)
+	}
+	c.put(v, d)
+}
+
+func (c *Call) put(v Value, d Deadline) {
+	sh := c.shard
 	if c.entry == nil {
-		c.entry, c.pos = c.shard.insert(c.name, c.hash)
+		c.entry, c.pos = sh.insert(c.name, c.hash)
+	}
+	if c.entry.value.held == nil {
+		sh.bytes += keySize(c.name)
 	}
 	if !v.inline() {
-		c.shard.restamp(&v)
+		sh.restamp(&v)
 	}
-	c.entry.value = v
-	c.SetDeadline(d)
+	c.Recode(v)
+	c.setDeadline(d)
+}
+
+// Rewrote is Put for the object that the current key holds, whose contents the
+// caller has replaced, and for a deadline that is not Past.
+func (c *Call) Rewrote(d Deadline) {
+	if c.Journaled() {
+		c.journalPut(c.entry.value, d)
+	}
+	c.shard.restamp(&c.entry.value)
+	c.setDeadline(d)
 }
 
 // SetDeadline gives the current key, which exists, a deadline in place of any.
@@ -33,8 +56,17 @@ func (c *Call) SetDeadline(d Deadline) {
 		c.Drop()
 		return
 	}
-	c.entry.deadline = d
-	c.fileDeadline()
+	if c.Journaled() {
+		c.Journal(c.space.clock.change(d))
+	}
+	c.setDeadline(d)
+}
+
+func (c *Call) setDeadline(d Deadline) {
+	if d != None || c.entry.deadline != None {
+		c.shard.setDeadline(c.entry, d)
+		c.fileDeadline()
+	}
 	c.Changed()
 }
 
@@ -50,28 +82,51 @@ func (c *Call) Drop() bool {
 	if !c.Exists() {
 		return false
 	}
-	c.entry.value, c.entry.deadline = Value{}, None
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.Drop})
+	}
+	c.drop()
+	return true
+}
+
+func (c *Call) drop() {
+	c.shard.vacate(c.entry)
 	c.Changed()
 	if !c.shard.private {
 		c.shard.remove(c.pos, c.hash)
 		c.entry = nil
 	}
-	return true
 }
 
 // MoveTo gives the value and the deadline of the current key, which exists, to
 // another of the locked keys, and moves there.
 func (c *Call) MoveTo(key string) {
-	if v, d := c.Value(), c.Deadline(); key != c.name {
-		c.Drop()
-		c.Seek(key).Put(v, d)
+	from := c.name
+	if key == from {
+		return
 	}
+	c.Seek(key).Seek(from) // if the destination has lapsed, it goes first
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.Rename, A: key})
+	}
+	v, d := c.Value(), c.Deadline()
+	c.drop()
+	c.Seek(key).put(v, d)
 }
+
+// Resized announces that the Size of the current key's object has changed by delta.
+func (c *Call) Resized(delta int64) { c.shard.bytes += delta }
 
 // Changed announces a write to the current key.
 func (c *Call) Changed() {
+	if c.shard.private || c.shard.watched != 0 {
+		c.announce()
+	}
+}
+
+func (c *Call) announce() {
 	if c.shard.private {
-		c.space.tx.wrote(c)
+		c.space.tx.slots[c.pos].written = true
 	}
 	c.shard.notify(c.name, c.entry.value)
 }
@@ -87,9 +142,9 @@ func (c *Call) Shrank(left int) {
 		return
 	}
 	if !c.shard.private {
-		c.shard.spare = c.entry.value.object
+		c.shard.spare = c.entry.value.held
 	}
-	c.Drop()
+	c.drop()
 }
 
 // Grew is Changed for a write to a collection that keeps positions, which may
@@ -105,10 +160,13 @@ func (c *Call) Grew(added bool) {
 
 // Spare returns, once, an empty collection that no key holds any more, or nil.
 // Reusing it keeps a queue that often runs dry from allocating.
-func (c *Call) Spare() (o Object) {
+func (c *Call) Spare() (o Type) {
 	o, c.shard.spare = c.shard.spare, nil
 	return o
 }
 
 // Recode replaces the current key's string by another form of it. It is not a write.
-func (c *Call) Recode(v Value) { c.entry.value = v }
+func (c *Call) Recode(v Value) {
+	c.shard.bytes += v.Size() - c.entry.value.Size()
+	c.entry.value = v
+}

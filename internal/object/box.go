@@ -1,37 +1,80 @@
 package object
 
-import "github.com/quintet/quintet/internal/keyspace"
+import (
+	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/journal"
+	"github.com/quintet/quintet/internal/keyspace"
+	"github.com/quintet/quintet/internal/raw"
+	"github.com/quintet/quintet/internal/size"
+)
 
 // A box holds a single Go value that is not a string.
-type box[T any] struct{ value T }
+type box[T any] struct {
+	value T
+	held  int64 // what value pointed to when it was written
+}
 
 func (*box[T]) Kind() keyspace.Kind     { return keyspace.String }
 func (*box[T]) String() string          { return "value of type " + nameOf[T]() }
-func (b *box[T]) Copy() keyspace.Object { return &box[T]{b.value} }
+func (b *box[T]) Copy() keyspace.Object { return new(*b) }
+func (b *box[T]) Size() int64           { return size.Alloc(int(raw.Sizeof[box[T]](1))) + b.held }
+func (b *box[T]) Export() any           { return b.value }
+
+func (*box[T]) Dump(func(journal.Change)) { panic("quintet: a Go value in a store with a journal") }
 
 // Load returns the single value at the call's key, or ErrNotFound.
 func Load[T any](c *keyspace.Call) (value T, err error) {
+	if b, ok := c.Value().Held().(*box[T]); ok {
+		return b.value, nil
+	}
 	if text, ok := any(&value).(*string); ok {
 		*text, err = Text(c)
 		return value, err
-	}
-	if b, ok := c.Value().Object().(*box[T]); ok {
-		return b.value, nil
 	}
 	_, err = Here[box[T]](c)
 	return value, OrMissing(err)
 }
 
-// Store puts a single value and a deadline in place of whatever is at the call's key.
-func Store[T any](c *keyspace.Call, value T, d keyspace.Deadline) {
+// Store puts a single value in place of whatever is at the call's key, under a valid rule, unless
+// there is a condition and it does not hold. The condition may be asked more than once.
+func Store[T any](c *keyspace.Call, value T, rule expire.Rule, cond func() bool) (stored bool, err error) {
+	if c.Guarded() {
+		if err := reserve(c, value, cond); err != nil {
+			return false, err
+		}
+	}
+	if cond != nil && !cond() {
+		return false, nil
+	}
+	d := c.Resolve(rule)
 	if text, ok := any(&value).(*string); ok {
 		c.Put(keyspace.Text(*text), d)
-		return
+		return true, nil
 	}
-	b, ok := c.Value().Object().(*box[T])
-	if !ok || c.Undoable() { // a transaction leaves the old box to fall back on
-		b = new(box[T])
+	held := int64(0)
+	if c.Capped() {
+		held = size.Of(value)
 	}
-	b.value = value
-	c.Put(keyspace.Of(b), d)
+	b, ok := c.Value().Held().(*box[T])
+	if !ok || c.Undoable() || d == keyspace.Past { // a transaction leaves the old box to fall back on
+		c.Put(keyspace.Of(&box[T]{value, held}), d)
+		return true, nil
+	}
+	c.Resized(held - b.held)
+	b.value, b.held = value, held
+	c.Rewrote(d)
+	return true, nil
+}
+
+func reserve[T any](c *keyspace.Call, value T, cond func() bool) error {
+	bytes := pointee(c, value)
+	if _, ok := any(&value).(*string); !ok {
+		bytes += new(box[T]).Size()
+	}
+	return c.Reserve(nil, func() int64 {
+		if cond != nil && !cond() {
+			return 0
+		}
+		return c.Need(bytes)
+	})
 }

@@ -1,7 +1,9 @@
 package object
 
 import (
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/span"
 	"github.com/quintet/quintet/list"
 )
@@ -16,7 +18,10 @@ const (
 )
 
 // A List is a list under a key.
-type List[T any] struct{ list.List[T] }
+type List[T any] struct {
+	list.List[T]
+	weight weight
+}
 
 // Kind implements [keyspace.Object].
 func (*List[T]) Kind() keyspace.Kind { return keyspace.List }
@@ -25,7 +30,36 @@ func (*List[T]) Kind() keyspace.Kind { return keyspace.List }
 func (*List[T]) String() string { return "list of " + nameOf[T]() }
 
 // Copy implements [keyspace.Object].
-func (l *List[T]) Copy() keyspace.Object { return &List[T]{*l.Clone()} }
+func (l *List[T]) Copy() keyspace.Object { return &List[T]{*l.Clone(), l.weight.clone()} }
+
+// Size implements [keyspace.Object].
+func (l *List[T]) Size() int64 { return raw.Sizeof[List[T]](1) + l.Bytes() + l.weight.bytes() }
+
+// Export implements [keyspace.Object].
+func (l *List[T]) Export() any { return &l.List }
+
+// Dump implements [keyspace.Object].
+func (l *List[T]) Dump(add func(journal.Change)) {
+	for _, v := range l.All() {
+		add(journal.Change{Op: journal.ListPush, N: int64(Back), A: textOf(v)})
+	}
+}
+
+// Need returns about what l grows by with values added.
+func (l *List[T]) Need(c *keyspace.Call, values ...T) (n int64) {
+	for _, v := range values {
+		n += growth(c, v)
+	}
+	return n
+}
+
+// NeedAt returns what l grows by with a Put.
+func (l *List[T]) NeedAt(c *keyspace.Call, index int, v T) int64 {
+	if old, ok := l.Get(index); ok {
+		return excess(c, &l.weight, v, old)
+	}
+	return 0
+}
 
 // Peek returns the element at an end.
 func (l *List[T]) Peek(end End) T {
@@ -53,19 +87,26 @@ func (l *List[T]) pop(end End) (v T) {
 // Push adds v at an end.
 func (l *List[T]) Push(c *keyspace.Call, end End, v T) {
 	if c.Undoable() {
-		c.OnUndo(func() { l.pop(end) })
+		l.weight.onUndo(c, func() { l.pop(end) })
 	}
+	was := l.Size()
 	l.push(end, v)
-	c.Changed()
+	l.added(c, journal.ListPush, int(end), v, was)
 }
 
 // Pop removes and returns the element at an end.
 func (l *List[T]) Pop(c *keyspace.Call, end End) T {
 	if c.Undoable() {
 		old := l.Peek(end)
-		c.OnUndo(func() { l.push(end, old) })
+		l.weight.onUndo(c, func() { l.push(end, old) })
 	}
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.ListPop, N: int64(end)})
+	}
+	was := l.Size()
 	v := l.pop(end)
+	count(c, &l.weight, v, -1)
+	c.Resized(l.Size() - was)
 	c.Shrank(l.Len())
 	return v
 }
@@ -89,11 +130,13 @@ func (l *List[T]) Keep(c *keyspace.Call, start, stop int) {
 func (l *List[T]) Put(c *keyspace.Call, index int, v T) bool {
 	if c.Undoable() {
 		old, _ := l.Get(index)
-		c.OnUndo(func() { l.Set(index, old) })
+		l.weight.onUndo(c, func() { l.Set(index, old) })
 	}
-	_, ok := l.Set(index, v)
+	was := l.Size()
+	old, ok := l.Set(index, v)
 	if ok {
-		c.Changed()
+		count(c, &l.weight, old, -1)
+		l.added(c, journal.ListPut, index, v, was)
 	}
 	return ok
 }
@@ -101,9 +144,20 @@ func (l *List[T]) Put(c *keyspace.Call, index int, v T) bool {
 // PutBefore inserts v at index i, from 0 to Len.
 func (l *List[T]) PutBefore(c *keyspace.Call, i int, v T) {
 	if c.Undoable() {
-		c.OnUndo(func() { l.Delete(i) })
+		l.weight.onUndo(c, func() { l.Delete(i) })
 	}
+	was := l.Size()
 	l.Insert(i, v)
+	l.added(c, journal.ListInsert, i, v, was)
+}
+
+// added announces a change that has put v into l, whose Size before is given.
+func (l *List[T]) added(c *keyspace.Call, op journal.Op, where int, v T, was int64) {
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: op, N: int64(where), A: textOf(v)})
+	}
+	count(c, &l.weight, v, 1)
+	c.Resized(l.Size() - was)
 	c.Changed()
 }
 
@@ -113,9 +167,18 @@ func (l *List[T]) Remove(c *keyspace.Call, indexes []int) {
 		return
 	}
 	if c.Undoable() {
-		c.OnUndo(l.restore(indexes))
+		l.weight.onUndo(c, l.restore(indexes))
+	}
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.ListRemove, A: packIndexes(indexes)})
+	}
+	was := l.Size()
+	for _, i := range indexes {
+		v, _ := l.Get(i)
+		count(c, &l.weight, v, -1)
 	}
 	l.Delete(indexes...)
+	c.Resized(l.Size() - was)
 	c.Shrank(l.Len())
 }
 

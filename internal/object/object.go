@@ -3,13 +3,12 @@
 // Each type here is a container with a few more methods, which take a
 // [keyspace.Call] that is at the container's key. Every writing command comes
 // down to those methods, and each of them makes one kind of change, says how to
-// undo it, and announces it. Commands use a container's own methods only to read.
+// undo it, journals it, weighs it and announces it. Commands use a container's own methods only to read.
 package object
 
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/quintet/quintet/internal/check"
 	"github.com/quintet/quintet/internal/errs"
@@ -33,7 +32,7 @@ func Open[O any, P Pointer[O]](c *keyspace.Call, checks ...error) (P, error) {
 
 // Here is [Open] for a key that the call has already found.
 func Here[O any, P Pointer[O]](c *keyspace.Call) (P, error) {
-	held := c.Value().Object()
+	held := c.Value().Held()
 	o, ok := held.(P)
 	if !ok && held != nil {
 		return nil, wrongType(held, o)
@@ -41,12 +40,41 @@ func Here[O any, P Pointer[O]](c *keyspace.Call) (P, error) {
 	return o, nil
 }
 
-// Make is [Open], but gives a missing key an empty collection, which the caller
-// must fill.
-func Make[O any, P Pointer[O]](c *keyspace.Call, checks ...error) (P, error) {
-	o, err := Open[O, P](c, checks...)
+// Grow is [Open] for a write that may add to a collection. If the store has limits it first
+// makes room for what need returns, which is shown an empty collection for a missing key.
+func Grow[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64, checks ...error) (P, error) {
+	err := c.Open(checks...)
+	if err == nil && c.Guarded() {
+		err = reserveIn(c, need)
+	}
 	if err != nil {
 		return nil, err
+	}
+	return Here[O, P](c)
+}
+
+func reserveIn[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64) error {
+	return c.Reserve(nil, func() int64 {
+		o, err := Here[O, P](c)
+		switch {
+		case err != nil:
+			return 0
+		case o != nil:
+			return need(o)
+		}
+		if o = new(O); need(o) > 0 {
+			return c.Need(o.Size()) + need(o)
+		}
+		return 0
+	})
+}
+
+// Make is [Grow], but gives a missing key an empty collection, which the caller
+// must fill.
+func Make[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64, checks ...error) (P, error) {
+	o, err := Grow(c, need, checks...)
+	if err != nil || o != nil {
+		return o, err
 	}
 	return Ensure(c, o), nil
 }
@@ -69,15 +97,35 @@ type Collection interface {
 	Len() int
 }
 
-// Replace puts a new collection in place of whatever is at the call's key, and
-// returns its length. An empty one leaves no key.
-func Replace(c *keyspace.Call, o Collection) int {
-	if o.Len() == 0 {
+// Replace locks dst and keys, puts the collection that build makes from keys in place of
+// whatever is at dst, and returns its length. An empty one leaves no key.
+func Replace(c *keyspace.Call, dst string, keys []string, build func() (Collection, error)) (int, error) {
+	all := append([]string{dst}, keys...)
+	if err := check.Some(len(keys), "keys"); err != nil {
+		return 0, err
+	}
+	if err := c.Lock(all...); err != nil {
+		return 0, err
+	}
+	var (
+		o   Collection
+		bad error
+	)
+	err := c.Reserve(all, func() int64 {
+		if o, bad = build(); bad != nil || o.Len() == 0 {
+			return 0
+		}
+		return c.Seek(dst).Need(o.Size())
+	})
+	if err := check.First(err, bad); err != nil {
+		return 0, err
+	}
+	if c.Seek(dst); o.Len() == 0 {
 		c.Drop()
 	} else {
 		c.Put(keyspace.Of(o), keyspace.None)
 	}
-	return o.Len()
+	return o.Len(), nil
 }
 
 func wrongType(held, wanted fmt.Stringer) error {
@@ -85,11 +133,3 @@ func wrongType(held, wanted fmt.Stringer) error {
 }
 
 func nameOf[T any]() string { return reflect.TypeFor[T]().String() }
-
-// lockSources locks the keys that a command combines, and its destination if any.
-func lockSources(c *keyspace.Call, keys, dst []string) error {
-	if len(keys) == 0 && len(dst) > 0 {
-		return check.Some(0, "keys")
-	}
-	return c.Lock(slices.Concat(dst, keys)...)
-}

@@ -23,7 +23,7 @@ func Scan[O, E any, P Positioned[O, E]](s *keyspace.Space, command, key string) 
 		var scanned keyspace.Value
 		pos := 0
 		keyspace.Batches(yield, func(batch []E) (_ []E, more bool, err error) {
-			c := s.Call(command, key)
+			c := s.Read(command, key)
 			defer c.End(&err)
 			o, err := Open[O, P](c)
 			if o == nil {
@@ -31,7 +31,7 @@ func Scan[O, E any, P Positioned[O, E]](s *keyspace.Space, command, key string) 
 			}
 			room := keyspace.ScanBatch
 			if c.Value() != scanned {
-				if pos = o.Len(); scanned.Object() != nil {
+				if pos = o.Len(); scanned.Held() != nil {
 					room = pos
 				}
 				scanned = c.Value()

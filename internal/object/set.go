@@ -1,12 +1,17 @@
 package object
 
 import (
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/set"
 )
 
 // A Set is a set under a key.
-type Set[T comparable] struct{ set.Set[T] }
+type Set[T comparable] struct {
+	set.Set[T]
+	weight weight
+}
 
 // Kind implements [keyspace.Object].
 func (*Set[T]) Kind() keyspace.Kind { return keyspace.Set }
@@ -15,30 +20,74 @@ func (*Set[T]) Kind() keyspace.Kind { return keyspace.Set }
 func (*Set[T]) String() string { return "set of " + nameOf[T]() }
 
 // Copy implements [keyspace.Object].
-func (s *Set[T]) Copy() keyspace.Object { return &Set[T]{*s.Clone()} }
+func (s *Set[T]) Copy() keyspace.Object { return &Set[T]{*s.Clone(), s.weight.clone()} }
+
+// Size implements [keyspace.Object].
+func (s *Set[T]) Size() int64 { return raw.Sizeof[Set[T]](1) + s.Bytes() + s.weight.bytes() }
+
+// Export implements [keyspace.Object].
+func (s *Set[T]) Export() any { return &s.Set }
+
+// Dump implements [keyspace.Object].
+func (s *Set[T]) Dump(add func(journal.Change)) {
+	for pos := range s.Len() {
+		add(journal.Change{Op: journal.SetPut, A: textOf(s.At(pos))})
+	}
+}
+
+// SetOf returns a set of distinct members, which no key holds yet.
+func SetOf(c *keyspace.Call, members []string) *Set[string] {
+	s := &Set[string]{Set: *set.Of(members...)}
+	for _, member := range members {
+		count(c, &s.weight, member, 1)
+	}
+	return s
+}
+
+// Need returns about what s grows by with a Put of each of members.
+func (s *Set[T]) Need(c *keyspace.Call, members []T) (n int64) {
+	for _, member := range members {
+		if !s.Has(member) {
+			n += growth(c, member)
+		}
+	}
+	return n
+}
 
 // Put adds member and reports whether it is new.
 func (s *Set[T]) Put(c *keyspace.Call, member T) bool {
 	if c.Undoable() {
-		c.OnUndo(s.restore(member))
+		s.weight.onUndo(c, s.restore(member))
 	}
-	added := s.Add(member)
-	if added {
-		c.Grew(true)
+	was := s.Size()
+	if !s.Add(member) {
+		return false
 	}
-	return added
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.SetPut, A: textOf(member)})
+	}
+	count(c, &s.weight, member, 1)
+	c.Resized(s.Size() - was)
+	c.Grew(true)
+	return true
 }
 
 // Remove removes member and reports whether it was there.
 func (s *Set[T]) Remove(c *keyspace.Call, member T) bool {
 	if c.Undoable() {
-		c.OnUndo(s.restore(member))
+		s.weight.onUndo(c, s.restore(member))
 	}
-	removed := s.Delete(member)
-	if removed {
-		c.Shrank(s.Len())
+	was := s.Size()
+	if !s.Delete(member) {
+		return false
 	}
-	return removed
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.SetRemove, A: textOf(member)})
+	}
+	count(c, &s.weight, member, -1)
+	c.Resized(s.Size() - was)
+	c.Shrank(s.Len())
+	return true
 }
 
 // Pop removes and returns a member picked uniformly.
@@ -62,12 +111,8 @@ func (s *Set[T]) restore(member T) func() {
 	}
 }
 
-// Sets locks and returns the sets at keys, with an empty one for each missing
-// key. It locks a destination too, if there is one.
-func Sets[T comparable](c *keyspace.Call, keys []string, dst ...string) ([]*set.Set[T], error) {
-	if err := lockSources(c, keys, dst); err != nil {
-		return nil, err
-	}
+// Sets returns the sets at keys, which are locked, with an empty one for each missing key.
+func Sets[T comparable](c *keyspace.Call, keys []string) ([]*set.Set[T], error) {
 	sets := make([]*set.Set[T], len(keys))
 	for i, key := range keys {
 		s, err := Here[Set[T]](c.Seek(key))

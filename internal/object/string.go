@@ -1,10 +1,15 @@
 package object
 
 import (
+	"slices"
 	"strconv"
 
+	"github.com/quintet/quintet/expire"
 	"github.com/quintet/quintet/internal/errs"
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
+	"github.com/quintet/quintet/internal/raw"
+	"github.com/quintet/quintet/internal/size"
 	"github.com/quintet/quintet/str"
 )
 
@@ -17,6 +22,12 @@ type buffer struct{ str.Buffer }
 func (*buffer) Kind() keyspace.Kind     { return keyspace.String }
 func (*buffer) String() string          { return "string" }
 func (b *buffer) Copy() keyspace.Object { return &buffer{*str.NewBuffer(b.Buffer.String())} }
+func (b *buffer) Size() int64           { return raw.Sizeof[buffer](1) + int64(b.Cap()) }
+func (b *buffer) Export() any           { return b.Buffer.String() }
+
+func (b *buffer) Dump(add func(journal.Change)) {
+	add(journal.Change{Op: journal.Set, A: raw.View(b.Bytes())})
+}
 
 // Text returns the string at the call's key, or ErrNotFound.
 func Text(c *keyspace.Call) (string, error) {
@@ -69,7 +80,7 @@ func Int(c *keyspace.Call) (int64, error) {
 
 // Len returns the length of the string at the call's key, or 0 if it is missing.
 func Len(c *keyspace.Call) (int, error) {
-	if b, ok := c.Value().Object().(*buffer); ok {
+	if b, ok := c.Value().Held().(*buffer); ok {
 		return b.Len(), nil
 	}
 	text, err := TextOr(c, "")
@@ -78,32 +89,72 @@ func Len(c *keyspace.Call) (int, error) {
 
 // Range returns part of the string at the call's key, or "" if it is missing.
 func Range(c *keyspace.Call, start, end int) (string, error) {
-	if b, ok := c.Value().Object().(*buffer); ok {
+	if b, ok := c.Value().Held().(*buffer); ok {
 		return b.Range(start, end), nil
 	}
 	text, err := TextOr(c, "")
 	return str.Range(text, start, end), err
 }
 
+// ReserveWrite makes room for writing n bytes at offset in the string at the call's key, or at
+// its end if offset is negative.
+func ReserveWrite(c *keyspace.Call, offset, n int) error {
+	if !c.Guarded() {
+		return nil
+	}
+	return c.Reserve(nil, func() int64 {
+		length, err := Len(c)
+		grown := n
+		if offset >= 0 {
+			grown = max(offset+n-length, 0)
+		}
+		switch {
+		case err != nil || str.CheckWrite(length, grown) != nil:
+			return 0
+		case c.Exists():
+			return int64(grown)
+		}
+		return c.Need(size.Alloc(grown))
+	})
+}
+
+// edit returns the string at the call's key as a buffer, which is nil if the key is missing.
+func edit(c *keyspace.Call) (*buffer, error) {
+	if b, ok := c.Value().Held().(*buffer); ok || !c.Exists() {
+		return b, nil
+	}
+	text, err := Text(c)
+	if err != nil {
+		return nil, err
+	}
+	b := &buffer{*str.NewBuffer(text)}
+	c.Recode(keyspace.Of(b))
+	return b, nil
+}
+
 // Write writes part at offset in the string at the call's key, which counts as
 // empty if it is missing, and returns the new length.
 func Write(c *keyspace.Call, offset int, part string) (int, error) {
-	b, ok := c.Value().Object().(*buffer)
 	if err := str.CheckWrite(offset, len(part)); err != nil {
 		return 0, err
 	}
-	if !ok {
-		text, err := TextOr(c, "")
-		if err != nil {
-			return 0, err
-		}
-		b = &buffer{*str.NewBuffer(text)}
-		c.Put(keyspace.Of(b), c.Deadline())
+	b, err := edit(c)
+	if err != nil {
+		return 0, err
+	}
+	if b == nil {
+		b = new(buffer)
+		c.Put(keyspace.Of(b), keyspace.None)
 	}
 	if c.Undoable() {
 		c.OnUndo(b.restore(offset, len(part)))
 	}
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.Write, N: int64(offset), A: part})
+	}
+	was := b.Size()
 	_ = b.SetRange(offset, part) // checked above
+	c.Resized(b.Size() - was)
 	c.Changed()
 	return b.Len(), nil
 }
@@ -111,33 +162,35 @@ func Write(c *keyspace.Call, offset int, part string) (int, error) {
 // Bytes returns the string at the call's key, or nil if it is missing. The result is only for
 // reading, until the call writes or ends.
 func Bytes(c *keyspace.Call) ([]byte, error) {
-	if b, ok := c.Value().Object().(*buffer); ok {
-		return b.Bytes(), nil
-	}
-	text, err := TextOr(c, "")
-	if text == "" {
+	b, err := edit(c)
+	if b == nil {
 		return nil, err
 	}
-	b := &buffer{*str.NewBuffer(text)}
-	c.Recode(keyspace.Of(b))
 	return b.Bytes(), nil
 }
 
-// Shift drops the first n bytes of the string that [Bytes] has returned, adds tail, and sets the
-// deadline.
-func Shift(c *keyspace.Call, n int, tail []byte, d keyspace.Deadline) (err error) {
-	switch old, _ := Bytes(c); {
-	case n == 0:
-		_, err = Write(c, len(old), string(tail))
-	case n == len(old) && n == len(tail):
-		_, err = Write(c, 0, string(tail))
-	default:
-		c.Put(keyspace.Text(string(old[n:])+string(tail)), d)
+// Shift drops the first n bytes of the string that [Bytes] has returned, adds tail, and sets a
+// deadline that is yet to come. It is not for transactions.
+func Shift(c *keyspace.Call, n int, tail []byte, d keyspace.Deadline) error {
+	b, _ := c.Value().Held().(*buffer)
+	if n == 0 {
+		old, _ := Len(c)
+		_, err := Write(c, old, raw.View(tail))
+		if err == nil {
+			c.SetDeadline(d)
+		}
+		return err
 	}
-	if err == nil {
-		c.SetDeadline(d)
+	if old := b.Bytes(); n == len(old) && n == len(tail) {
+		copy(old, tail)
+	} else {
+		was := b.Size()
+		b.Truncate(copy(old, old[n:]))
+		_ = b.Append(raw.View(tail)) // it is no longer than it was
+		c.Resized(b.Size() - was)
 	}
-	return err
+	c.Rewrote(d)
+	return nil
 }
 
 // restore returns the undoing of a write of n bytes at offset.
@@ -150,4 +203,24 @@ func (b *buffer) restore(offset, n int) func() {
 		b.Truncate(length)
 		_ = b.SetRange(offset, old) // it was there before
 	}
+}
+
+// StoreAll is [Store] for the strings in values, whose keys are given and locked. Unless it may
+// replace, it does nothing if any exists.
+func StoreAll(c *keyspace.Call, keys []string, values map[string]string, rule expire.Rule, replace bool) (bool, error) {
+	allowed := true
+	err := c.Reserve(keys, func() (n int64) {
+		allowed = replace || !slices.ContainsFunc(keys, func(key string) bool { return c.Seek(key).Exists() })
+		for i := 0; allowed && c.Guarded() && i < len(keys); i++ {
+			n += c.Seek(keys[i]).Need(pointee(c, values[keys[i]]))
+		}
+		return n
+	})
+	if err != nil || !allowed {
+		return false, err
+	}
+	for key, value := range values {
+		c.Seek(key).Put(keyspace.Text(value), c.Resolve(rule))
+	}
+	return true, nil
 }

@@ -2,13 +2,19 @@ package object
 
 import (
 	"cmp"
+	"math"
 
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/zset"
 )
 
 // A ZSet is a sorted set under a key.
-type ZSet[M cmp.Ordered] struct{ zset.ZSet[M] }
+type ZSet[M cmp.Ordered] struct {
+	zset.ZSet[M]
+	weight weight
+}
 
 // Kind implements [keyspace.Object].
 func (*ZSet[M]) Kind() keyspace.Kind { return keyspace.ZSet }
@@ -17,7 +23,38 @@ func (*ZSet[M]) Kind() keyspace.Kind { return keyspace.ZSet }
 func (*ZSet[M]) String() string { return "zset of " + nameOf[M]() }
 
 // Copy implements [keyspace.Object].
-func (z *ZSet[M]) Copy() keyspace.Object { return &ZSet[M]{*z.Clone()} }
+func (z *ZSet[M]) Copy() keyspace.Object { return &ZSet[M]{*z.Clone(), z.weight.clone()} }
+
+// Size implements [keyspace.Object].
+func (z *ZSet[M]) Size() int64 { return raw.Sizeof[ZSet[M]](1) + z.Bytes() + z.weight.bytes() }
+
+// Export implements [keyspace.Object].
+func (z *ZSet[M]) Export() any { return &z.ZSet }
+
+// Dump implements [keyspace.Object].
+func (z *ZSet[M]) Dump(add func(journal.Change)) {
+	for pos := range z.Len() {
+		e := z.At(pos)
+		add(scored(e.Score, e.Member))
+	}
+}
+
+// ZSetOf returns entries as a sorted set that no key holds yet.
+func ZSetOf(c *keyspace.Call, entries *zset.ZSet[string]) *ZSet[string] {
+	z := &ZSet[string]{ZSet: *entries}
+	for pos := range z.Len() {
+		count(c, &z.weight, z.At(pos).Member, 1)
+	}
+	return z
+}
+
+// Need returns about what z grows by with a Put.
+func (z *ZSet[M]) Need(c *keyspace.Call, member M) int64 {
+	if z.Index(member) >= 0 {
+		return 0
+	}
+	return growth(c, member) + 2*raw.Sizeof[zset.Entry[M]](1)
+}
 
 // Lookup is Score for a set that may be nil.
 func (z *ZSet[M]) Lookup(member M) (score float64, ok bool) {
@@ -30,25 +67,44 @@ func (z *ZSet[M]) Lookup(member M) (score float64, ok bool) {
 // Put gives member a score and reports whether the member is new.
 func (z *ZSet[M]) Put(c *keyspace.Call, score float64, member M) bool {
 	if c.Undoable() {
-		c.OnUndo(z.restore(member))
+		z.weight.onUndo(c, z.restore(member))
 	}
+	was := z.Size()
 	old, added := z.Add(score, member)
-	if added || old != score {
-		c.Grew(added)
+	if !added && old == score {
+		return false
 	}
+	if c.Journaled() {
+		c.Journal(scored(score, member))
+	}
+	if added {
+		count(c, &z.weight, member, 1)
+	}
+	c.Resized(z.Size() - was)
+	c.Grew(added)
 	return added
+}
+
+func scored[M cmp.Ordered](score float64, member M) journal.Change {
+	return journal.Change{Op: journal.ZSetPut, N: int64(math.Float64bits(score)), A: textOf(member)}
 }
 
 // Remove removes member and reports whether it was there.
 func (z *ZSet[M]) Remove(c *keyspace.Call, member M) bool {
 	if c.Undoable() {
-		c.OnUndo(z.restore(member))
+		z.weight.onUndo(c, z.restore(member))
 	}
-	_, removed := z.Delete(member)
-	if removed {
-		c.Shrank(z.Len())
+	was := z.Size()
+	if _, removed := z.Delete(member); !removed {
+		return false
 	}
-	return removed
+	if c.Journaled() {
+		c.Journal(journal.Change{Op: journal.ZSetRemove, A: textOf(member)})
+	}
+	count(c, &z.weight, member, -1)
+	c.Resized(z.Size() - was)
+	c.Shrank(z.Len())
+	return true
 }
 
 // RemoveAll removes entries, which are distinct and all there.
@@ -87,15 +143,12 @@ func (z *ZSet[M]) restore(member M) func() {
 	}
 }
 
-// Sources locks keys and dst, and returns the sorted sets at keys. As in Redis,
-// a set serves as one whose scores are all 1, and a missing key as an empty one.
-func Sources(c *keyspace.Call, keys []string, dst ...string) ([]zset.Source[string], error) {
-	if err := lockSources(c, keys, dst); err != nil {
-		return nil, err
-	}
+// Sources returns the sorted sets at keys, which are locked. As in Redis, a set
+// serves as one whose scores are all 1, and a missing key as an empty one.
+func Sources(c *keyspace.Call, keys []string) ([]zset.Source[string], error) {
 	sources := make([]zset.Source[string], len(keys))
 	for i, key := range keys {
-		switch held := c.Seek(key).Value().Object().(type) {
+		switch held := c.Seek(key).Value().Held().(type) {
 		case nil:
 			sources[i] = new(zset.ZSet[string])
 		case *ZSet[string]:

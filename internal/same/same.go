@@ -5,22 +5,14 @@ package same
 import (
 	"math"
 	"reflect"
+	"sync"
 )
 
-// Tests returns functions that report whether their argument is the same as v, to be
-// tried in turn. The last accepts whatever is identical or deeply equal to v. For a
-// pointer, the first accepts that pointer alone. They run no method of T.
-func Tests[T any](v T) []func(T) bool {
-	t := reflect.TypeFor[T]()
-	if plain(t) {
-		return []func(T) bool{func(other T) bool { return any(v) == any(other) }}
-	}
+// As returns a function that reports whether its argument is identical to v, or
+// deeply equal to it. It runs no method of T.
+func As[T any](v T) func(T) bool {
 	identical := identicalTo(v)
-	alike := func(other T) bool { return identical(other) || reflect.DeepEqual(v, other) }
-	if t.Kind() == reflect.Pointer {
-		return []func(T) bool{identical, alike}
-	}
-	return []func(T) bool{alike}
+	return func(other T) bool { return identical(other) || reflect.DeepEqual(v, other) }
 }
 
 // identicalTo is like ==, but takes any type, and a NaN is identical to itself.
@@ -33,7 +25,18 @@ func identicalTo[T any](v T) func(T) bool {
 	}
 }
 
-// plain reports whether == says all there is to say about values of type t.
+var plainTypes sync.Map
+
+// Plain reports whether == says all there is to say about values of type T.
+func Plain[T any]() bool {
+	t := reflect.TypeFor[T]()
+	is, known := plainTypes.Load(t)
+	if !known {
+		is, _ = plainTypes.LoadOrStore(t, plain(t))
+	}
+	return is.(bool)
+}
+
 func plain(t reflect.Type) bool {
 	switch kind := t.Kind(); kind {
 	case reflect.Array:

@@ -7,20 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// verdicts returns what each of the tests for v says of other.
-func verdicts[T any](v, other T) (said []bool) {
-	for _, test := range Tests(v) {
-		said = append(said, test(other))
-	}
-	return said
-}
-
 // distinct checks that each of values is the same as itself and as no other.
 func distinct[T any](t *testing.T, values ...T) {
 	t.Helper()
 	for i, v := range values {
 		for j, other := range values {
-			assert.Equal(t, []bool{i == j}, verdicts(v, other), "%T: values %d and %d", values, i, j)
+			assert.Equal(t, i == j, As(v)(other), "%T: values %d and %d", values, i, j)
 		}
 	}
 }
@@ -51,15 +43,17 @@ func TestEveryValueIsTheSameAsItsCopy(t *testing.T) {
 
 func TestDeeplyEqualValuesAreTheSame(t *testing.T) {
 	type boxed struct{ p *int }
-	assert.Equal(t, []bool{true}, verdicts([]int{1}, []int{1}))
-	assert.Equal(t, []bool{true}, verdicts(map[int]int{1: 2}, map[int]int{1: 2}))
-	assert.Equal(t, []bool{true}, verdicts(boxed{new(1)}, boxed{new(1)}))
+	assert.True(t, As([]int{1})([]int{1}))
+	assert.True(t, As(map[int]int{1: 2})(map[int]int{1: 2}))
+	assert.True(t, As(boxed{new(1)})(boxed{new(1)}))
 }
 
-func TestAPointerPrefersItself(t *testing.T) {
-	p := new(1)
-	assert.Equal(t, []bool{true, true}, verdicts(p, p))
-	assert.Equal(t, []bool{false, true}, verdicts(p, new(1)))
-	assert.Equal(t, []bool{false, false}, verdicts(p, new(2)))
-	assert.Equal(t, []bool{false, false}, verdicts(p, nil))
+func TestPlain(t *testing.T) {
+	assert.True(t, Plain[struct {
+		n    int
+		name [1]string
+	}]())
+	assert.False(t, Plain[struct{ f [1]float64 }]())
+	assert.False(t, Plain[*int]())
+	assert.False(t, Plain[any]())
 }

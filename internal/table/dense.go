@@ -1,6 +1,10 @@
 package table
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/quintet/quintet/internal/raw"
+)
 
 // Entries are stored in chunks, so that growth never copies more than one. With
 // 2,048 entries a chunk of strings fills whole pages of Go's allocator.
@@ -21,6 +25,15 @@ type Dense[E any] struct {
 
 // Len returns the number of entries.
 func (d *Dense[E]) Len() int { return d.n }
+
+// Bytes returns the size of the storage.
+func (d *Dense[E]) Bytes() int64 {
+	n := raw.Sizeof[Dense[E]](1) + raw.Sizeof[group](d.index.groups) + raw.Sizeof[[]E](cap(d.chunks))
+	if len(d.chunks) > 0 {
+		n += raw.Sizeof[E](len(d.chunks) * len(d.chunks[0]))
+	}
+	return n
+}
 
 // At returns the entry at pos.
 func (d *Dense[E]) At(pos int) *E { return &d.chunks[pos>>chunkBits][pos&(chunkLen-1)] }
@@ -48,7 +61,7 @@ func (d *Dense[E]) Append(hash uint32) *E {
 // hashes of both.
 func (d *Dense[E]) Delete(pos int, hash, lastHash uint32) {
 	d.n--
-	d.index.part(hash).remove(makeSlot(hash, pos))
+	d.index.remove(makeSlot(hash, pos))
 	if pos != d.n {
 		*d.index.find(makeSlot(lastHash, d.n)) = makeSlot(lastHash, pos)
 		*d.At(pos) = *d.At(d.n)

@@ -22,8 +22,9 @@ func (s slot) pos() int                  { return int(uint32(s)) }
 
 // An index maps hashes to positions.
 type index struct {
-	whole part
-	parts *[fanOut]part // in place of whole, once the index is large
+	whole  part
+	parts  *[fanOut]part // in place of whole, once the index is large
+	groups int           // in all
 }
 
 func (x *index) part(hash uint32) *part {
@@ -56,24 +57,35 @@ func (x *index) add(s slot) {
 	if x.whole.used == splitAt {
 		x.split()
 	}
-	x.part(s.hash()).add(s)
+	p := x.part(s.hash())
+	x.groups -= len(p.groups)
+	p.add(s)
+	x.groups += len(p.groups)
+}
+
+func (x *index) remove(s slot) {
+	p := x.part(s.hash())
+	x.groups -= len(p.groups)
+	p.remove(s)
+	x.groups += len(p.groups)
 }
 
 func (x *index) split() {
-	x.parts = new([fanOut]part)
-	for s := range x.whole.all() {
-		x.part(s.hash()).add(s)
+	whole := x.whole
+	*x = index{parts: new([fanOut]part)}
+	for s := range whole.all() {
+		x.add(s)
 	}
-	x.whole = part{}
 }
 
 func (x *index) join() {
-	for i := range x.parts {
-		for s := range x.parts[i].all() {
-			x.whole.add(s)
+	parts := x.parts
+	*x = index{}
+	for i := range parts {
+		for s := range parts[i].all() {
+			x.add(s)
 		}
 	}
-	x.parts = nil
 }
 
 // find returns the place of s, which must be there.
@@ -83,7 +95,7 @@ func (x *index) find(s slot) *slot {
 }
 
 func (x *index) clone() index {
-	c := index{whole: x.whole.clone()}
+	c := index{whole: x.whole.clone(), groups: x.groups}
 	if x.parts != nil {
 		c.parts = new([fanOut]part)
 		for i := range x.parts {

@@ -3,6 +3,8 @@ package table
 import (
 	"iter"
 	"slices"
+
+	"github.com/quintet/quintet/internal/raw"
 )
 
 // Up to smallMax pairs are searched in turn, with no index and no hashing.
@@ -28,6 +30,14 @@ func (m *Map[K, V]) Len() int {
 		return m.large.n
 	}
 	return len(m.small)
+}
+
+// Bytes returns the size of the storage.
+func (m *Map[K, V]) Bytes() int64 {
+	if m.large != nil {
+		return m.large.Bytes()
+	}
+	return raw.Sizeof[Pair[K, V]](cap(m.small))
 }
 
 // At returns the pair at pos. It panics if there is none.

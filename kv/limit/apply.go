@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/backend"
+	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/object"
 	"github.com/quintet/quintet/kv"
 )
@@ -17,10 +19,15 @@ import (
 
 // inStore decides under the key's lock, and edits the state in place.
 func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
-	c := l.space.Call("LIMIT", "")
+	c := l.space.Write("LIMIT", "")
 	defer c.End(&err)
 	if err := c.OpenJoined(l.prefix, key); err != nil {
 		return Result{}, err
+	}
+	if c.Guarded() {
+		if err := c.Reserve(nil, func() int64 { return l.need(c, n) }); err != nil {
+			return Result{}, err
+		}
 	}
 	s, err := object.Bytes(c)
 	if err != nil {
@@ -28,12 +35,25 @@ func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
 	}
 	var v verdict
 	if l.rule.decide(&v, s, c.UnixNano(), n); v.spends(n) {
-		err = object.Shift(c, v.drop*markLen, v.next.append(make([]byte, 0, markLen)), c.Resolve(expire.After(v.ttl)))
-	}
-	if err != nil {
-		return Result{}, err
+		next := v.next.append(make([]byte, 0, markLen))
+		if err := object.Shift(c, v.drop*markLen, next, c.Resolve(expire.After(v.ttl))); err != nil {
+			return Result{}, err
+		}
 	}
 	return v.result(n), nil
+}
+
+// need returns what the store would grow by with a request for n.
+func (l *Limiter) need(c *keyspace.Call, n int64) int64 {
+	var v verdict
+	s, err := object.Bytes(c)
+	switch l.rule.decide(&v, s, c.UnixNano(), n); {
+	case err != nil || !v.spends(n) || v.drop > 0:
+		return 0
+	case c.Exists():
+		return markLen
+	}
+	return c.Need(markLen)
 }
 
 //go:embed decide.lua
@@ -56,8 +76,9 @@ func (l *Limiter) onServer(ctx context.Context, key string, n int64) (Result, er
 
 // bySwap decides by this process's clock, and again if the state has changed meanwhile. It
 // serves transactions and wrappers.
-func (l *Limiter) bySwap(c kv.Commands, key string, n int64) (Result, error) {
-	for key = l.prefix + key; ; {
+func (l *Limiter) bySwap(ctx context.Context, key string, n int64) (Result, error) {
+	c := backend.Bind(ctx, l.c)
+	for key = l.prefix + key; ctx.Err() == nil; {
 		old, err := c.Get(key)
 		missing := errors.Is(err, kv.ErrNotFound)
 		if err != nil && !missing {
@@ -80,4 +101,5 @@ func (l *Limiter) bySwap(c kv.Commands, key string, n int64) (Result, error) {
 			return v.result(n), nil
 		}
 	}
+	return Result{}, ctx.Err()
 }

@@ -41,7 +41,7 @@ func New(c kv.Commands, name string, r Rule) (*Limiter, error) {
 	if err := r.check(); err != nil {
 		return nil, fmt.Errorf("limit: %q: %w", name, err)
 	}
-	prefix := fmt.Sprintf("%s%q:%s:%v:", backend.LimitPrefix, name, r.kind, r.per)
+	prefix := fmt.Sprintf("%s%q:%s:%v:", keyspace.LimitPrefix, name, r.kind, r.per)
 	return &Limiter{rule: r, name: name, prefix: prefix, c: c, space: backend.SpaceOf(c), eval: backend.EvalOf(c, "LIMIT", script)}, nil
 }
 
@@ -66,7 +66,7 @@ func (l *Limiter) AllowN(ctx context.Context, key string, n int) (Result, error)
 	case l.eval != nil:
 		return l.onServer(ctx, key, int64(n))
 	}
-	return l.bySwap(backend.Bind(ctx, l.c), key, int64(n))
+	return l.bySwap(ctx, key, int64(n))
 }
 
 // Wait returns once one request for key has been allowed, or with ctx.Err(). Waiters are served

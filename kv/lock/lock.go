@@ -21,6 +21,7 @@ import (
 
 	"github.com/quintet/quintet/expire"
 	"github.com/quintet/quintet/internal/backend"
+	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/kv"
 )
 
@@ -66,7 +67,7 @@ func (l *Lock) TryAcquire(ctx context.Context) (*Lease, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	lease := &Lease{lock: l, token: backend.LockPrefix + rand.Text()}
+	lease := &Lease{lock: l, token: keyspace.LockPrefix + rand.Text()}
 	err := lease.begin(ctx)
 	if err == nil {
 		return lease, nil

@@ -1,0 +1,148 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/quintet/quintet/internal/errs"
+)
+
+// The files are compacted once they hold minWaste bytes more than one and a half times the live
+// data. Writers are slowed while they hold maxWaste more than six times.
+const (
+	minWaste = 1 << 20
+	maxWaste = 256 << 20
+)
+
+// review starts a compaction if one is due.
+func (l *Log) review() {
+	live := l.cfg.Live()
+	l.behind = l.compacting && l.stored > maxWaste+6*live
+	if l.compacting || l.closed || l.Err() != nil || l.stored <= minWaste+live+live/2 {
+		return
+	}
+	l.compacting = true
+	l.background.Go(func() {
+		l.fail(l.compact())
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.compacting = false
+		l.review()
+	})
+}
+
+// Review starts a compaction if one is due. The log does so itself after every write.
+func (l *Log) Review() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.review()
+}
+
+func (l *Log) compact() error {
+	l.rewriting.Lock()
+	defer l.rewriting.Unlock()
+	old, size, err := l.rotate()
+	if err != nil {
+		return err
+	}
+	left, err := l.snapshot(old, l.dir, l.history.last)
+	if err != nil {
+		return err
+	}
+	l.history.first = l.history.last
+	l.mu.Lock()
+	l.stored += left - size
+	l.mu.Unlock()
+	return l.dir.prune(l.history)
+}
+
+// rotate starts a new log, and returns the history before it and the size of that.
+func (l *Log) rotate() (old history, size int64, err error) {
+	old = l.history
+	if err := l.Err(); err != nil {
+		return old, 0, err
+	}
+	if err := l.dir.createLog(old.last + 1); err != nil {
+		return old, 0, err
+	}
+	next, err := l.dir.openLog(old.last+1, headLen)
+	if err != nil {
+		return old, 0, err
+	}
+	l.history.last++
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for l.writing {
+		l.idle.Wait()
+	}
+	l.write(next)
+	return old, l.stored, l.Err()
+}
+
+// snapshot writes the state that the sealed history h leads to, as a file in d.
+func (l *Log) snapshot(h history, d *dir, number int64) (size int64, err error) {
+	read := func(apply func([]byte) error) error {
+		for n := range h.files() {
+			if r, err := l.dir.read(n, apply); err != nil {
+				return err
+			} else if !r.sealed {
+				return r.unsealed()
+			}
+		}
+		return nil
+	}
+	return d.create(name{number, snapExt}, func(w *writer) error {
+		var frames []byte
+		// Syncing as it goes keeps the log's own syncs from waiting for all of it at the end.
+		err := l.cfg.Squash(read, func(record []byte) (err error) {
+			if frames = appendFrame(frames, record); len(frames) > maxPending {
+				frames, err = frames[:0], w.write(frames)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return w.write(appendFrame(frames, nil))
+	})
+}
+
+// Backup writes the state after every record appended so far to a directory that holds no journal.
+func (l *Log) Backup(path string) (err error) {
+	l.mu.Lock()
+	if l.closed {
+		l.mu.Unlock()
+		return errs.Because(errs.ErrClosed, "the store is closed")
+	}
+	l.background.Add(1)
+	l.mu.Unlock()
+	defer l.background.Done()
+
+	d, err := lockDir(l.cfg.FS, path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.lock.Close()) }()
+	if h, err := d.survey(); err != nil {
+		return err
+	} else if h.last > 0 {
+		return fmt.Errorf("%w: the directory holds a store already (%w)", errs.ErrInvalid, fs.ErrExist)
+	}
+
+	l.rewriting.Lock()
+	defer l.rewriting.Unlock()
+	old, _, err := l.rotate()
+	if err != nil {
+		return err
+	}
+	// With the log first, a backup that is cut short opens as damaged, not as empty.
+	const number = 2
+	if err = d.createLog(number); err == nil {
+		_, err = l.snapshot(old, d, number)
+	}
+	if err != nil {
+		err = errors.Join(err, d.prune(history{}))
+	}
+	return err
+}
