@@ -75,7 +75,7 @@ func TestReadmeProgramRuns(t *testing.T) {
 
 func TestLinksLeadToFiles(t *testing.T) {
 	for _, page := range pages(t) {
-		for _, link := range matches(`\]\(([^):#]+)[)#]`, read(t, page)) {
+		for _, link := range matches(`\]\(([^):# ]+)[)#]`, read(t, page)) {
 			assert.FileExists(t, filepath.Join(filepath.Dir(page), link), "a link in %s", page)
 		}
 	}
