@@ -46,7 +46,7 @@ func MGetOf[T any](c Commands, keys ...string) (map[string]T, error) {
 // Get returns the value, or [ErrNotFound]. O(1).
 func (v Value[T]) Get() (T, error) {
 	if s := v.native(); s != nil {
-		return get[T](s, v.key)
+		return object.Get[T](s.space, v.key)
 	}
 	return codecOf[T](v.handle, "GET").one(v.c.Get(v.key))
 }

@@ -82,7 +82,7 @@ func (s *Store) HGetAll(key string) (map[string]string, error) {
 }
 
 func hgetAll[F comparable, V any](s *Store, key string) (map[F]V, error) {
-	return orEmpty(view(s, "HGETALL", key, (*object.Hash[F, V]).Map))
+	return orEmpty(view(s, "HGETALL", key, (*object.Hash[F, V]).Map, nil))
 }
 
 // HDel removes fields and returns how many there were, which is 0 if the key is
@@ -117,7 +117,7 @@ func hexists[F comparable, V any](s *Store, key string, field F) (bool, error) {
 func (s *Store) HLen(key string) (int, error) { return hlen[string, string](s, key) }
 
 func hlen[F comparable, V any](s *Store, key string) (int, error) {
-	return view(s, "HLEN", key, func(h *object.Hash[F, V]) int { return h.Len() })
+	return view(s, "HLEN", key, func(h *object.Hash[F, V]) int { return h.Len() }, nil)
 }
 
 // HStrLen returns the length in bytes of the value of field, or 0 if it or the key is
@@ -126,15 +126,19 @@ func (s *Store) HStrLen(key, field string) (int, error) {
 	return view(s, "HSTRLEN", key, func(h *textHash) int {
 		value, _ := h.Get(field)
 		return len(value)
-	})
+	}, nil)
 }
 
 // HKeys returns the fields in no order, or none if the key is missing. O(n).
-func (s *Store) HKeys(key string) ([]string, error) { return view(s, "HKEYS", key, (*textHash).Fields) }
+func (s *Store) HKeys(key string) ([]string, error) {
+	return view(s, "HKEYS", key, (*textHash).Fields, nil)
+}
 
 // HVals returns the values in the order of [Store.HKeys], or none if the key is
 // missing. O(n).
-func (s *Store) HVals(key string) ([]string, error) { return view(s, "HVALS", key, (*textHash).Values) }
+func (s *Store) HVals(key string) ([]string, error) {
+	return view(s, "HVALS", key, (*textHash).Values, nil)
+}
 
 // HIncrBy is like [Store.IncrBy] for a field, which starts at 0 if it or the key is
 // missing. O(1).

@@ -95,7 +95,7 @@ func popN[T any](s *Store, command, key string, end End, count int) (_ []T, err 
 func (s *Store) LLen(key string) (int, error) { return llen[string](s, key) }
 
 func llen[T any](s *Store, key string) (int, error) {
-	return view(s, "LLEN", key, func(l *object.List[T]) int { return l.Len() })
+	return view(s, "LLEN", key, func(l *object.List[T]) int { return l.Len() }, nil)
 }
 
 // LIndex returns the element at index, or [ErrNotFound]. A negative index counts from
@@ -103,7 +103,7 @@ func llen[T any](s *Store, key string) (int, error) {
 func (s *Store) LIndex(key string, index int) (string, error) { return lindex[string](s, key, index) }
 
 func lindex[T any](s *Store, key string, index int) (T, error) {
-	return find(s, "LINDEX", key, func(l *object.List[T]) (T, bool) { return l.Get(index) })
+	return find(s, "LINDEX", key, func(l *object.List[T]) (T, bool) { return l.Get(index) }, nil)
 }
 
 // LSet replaces the element at index. A missing key is [ErrNotFound], and an index
@@ -130,7 +130,7 @@ func (s *Store) LRange(key string, start, stop int) ([]string, error) {
 }
 
 func lrange[T any](s *Store, key string, start, stop int) ([]T, error) {
-	return view(s, "LRANGE", key, func(l *object.List[T]) []T { return l.Range(start, stop) })
+	return view(s, "LRANGE", key, func(l *object.List[T]) []T { return l.Range(start, stop) }, nil)
 }
 
 // LTrim keeps only what [Store.LRange] would return. A missing key stays missing. O(k)
@@ -200,7 +200,7 @@ func (s *Store) LPos(key, value string) (int, error) {
 	return find(s, "LPOS", key, func(l *textList) (int, bool) {
 		i := l.IndexFunc(equal(value))
 		return i, i >= 0
-	})
+	}, nil)
 }
 
 func equal(want string) func(string) bool { return func(v string) bool { return v == want } }

@@ -2,32 +2,54 @@ package kv
 
 import (
 	"github.com/quintet/quintet/internal/check"
+	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/object"
 )
 
-// view returns what read gives for the collection at key, or zero if it is missing.
-func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) R, checks ...error) (r R, err error) {
-	c := s.space.Read(command, key)
-	defer c.End(&err)
-	o, err := object.Open[O, P](c, checks...)
-	if o == nil {
-		return r, err
+// view returns what read gives for the collection at key, or zero if it is missing. It fails at
+// once with bad, unless that is nil.
+func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) R, bad error) (r R, err error) {
+	if bad != nil {
+		return r, errs.Key(command, key, bad)
 	}
-	return read(o), nil
+	v, g := s.space.Peek(key)
+	if o, ok := v.Held().(P); ok {
+		r = read(o)
+		g.Hit()
+	} else if !g.Pass(v) {
+		err = visit(s, command, key, func(o P) { r = read(o) })
+	}
+	return r, err
 }
 
-// find returns what read finds in the collection at key, or ErrNotFound.
-func find[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) (R, bool), checks ...error) (zero R, err error) {
-	c := s.space.Read(command, key)
-	defer c.End(&err)
-	o, err := object.Open[O, P](c, checks...)
-	if o == nil {
+// find is like view, but gives ErrNotFound for a missing key and where read finds nothing.
+func find[O any, P object.Pointer[O], R any](s *Store, command, key string, read func(P) (R, bool), bad error) (zero R, err error) {
+	if bad != nil {
+		return zero, errs.Key(command, key, bad)
+	}
+	r, found := zero, false
+	v, g := s.space.Peek(key)
+	if o, ok := v.Held().(P); ok {
+		r, found = read(o)
+		g.Hit()
+	} else if !g.Pass(v) {
+		err = visit(s, command, key, func(o P) { r, found = read(o) })
+	}
+	if !found {
 		return zero, object.OrMissing(err)
 	}
-	if r, ok := read(o); ok {
-		return r, nil
+	return r, nil
+}
+
+// visit calls read with the collection at key, if there is one, where a peek does not do.
+func visit[O any, P object.Pointer[O]](s *Store, command, key string, read func(P)) (err error) {
+	c := s.space.Read(command, key)
+	defer c.End(&err)
+	o, err := object.Open[O, P](c)
+	if o != nil {
+		read(o)
 	}
-	return zero, ErrNotFound
+	return err
 }
 
 // gather returns what get finds for each of names in the collection at key.

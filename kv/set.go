@@ -70,21 +70,21 @@ func (s *Store) SMIsMember(key string, members ...string) ([]bool, error) {
 func (s *Store) SCard(key string) (int, error) { return scard[string](s, key) }
 
 func scard[T comparable](s *Store, key string) (int, error) {
-	return view(s, "SCARD", key, func(o *object.Set[T]) int { return o.Len() })
+	return view(s, "SCARD", key, func(o *object.Set[T]) int { return o.Len() }, nil)
 }
 
 // SMembers returns the members in no order, or none if the key is missing. O(n).
 func (s *Store) SMembers(key string) ([]string, error) { return smembers[string](s, key) }
 
 func smembers[T comparable](s *Store, key string) ([]T, error) {
-	return view(s, "SMEMBERS", key, (*object.Set[T]).Members)
+	return view(s, "SMEMBERS", key, (*object.Set[T]).Members, nil)
 }
 
 // SRandMember returns a member picked uniformly, or [ErrNotFound]. O(1).
 func (s *Store) SRandMember(key string) (string, error) { return srandMember[string](s, key) }
 
 func srandMember[T comparable](s *Store, key string) (T, error) {
-	return find(s, "SRANDMEMBER", key, func(o *object.Set[T]) (T, bool) { return o.Random() })
+	return find(s, "SRANDMEMBER", key, func(o *object.Set[T]) (T, bool) { return o.Random() }, nil)
 }
 
 // SRandMemberN returns up to count distinct members, picked uniformly, or none if the
@@ -216,7 +216,7 @@ func (s *Store) storeSet(command, dst string, keys []string, op func(...*set.Set
 		if err != nil {
 			return nil, err
 		}
-		return object.SetOf(c, op(sets...)), nil
+		return object.SetOf(op(sets...)), nil
 	})
 }
 

@@ -13,16 +13,7 @@ import (
 )
 
 // Get returns the string at key, or [ErrNotFound]. O(1).
-func (s *Store) Get(key string) (string, error) { return get[string](s, key) }
-
-func get[T any](s *Store, key string) (value T, err error) {
-	c := s.space.Read("GET", key)
-	defer c.End(&err)
-	if err := c.Open(); err != nil {
-		return value, err
-	}
-	return object.Load[T](c)
-}
+func (s *Store) Get(key string) (string, error) { return object.Get[string](s.space, key) }
 
 // Set puts value in place of whatever is at key. It clears any deadline unless
 // given a rule, of which it takes at most one. O(1).

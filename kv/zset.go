@@ -131,7 +131,7 @@ func (s *Store) ZMScore(key string, members ...string) (map[string]float64, erro
 func (s *Store) ZCard(key string) (int, error) { return zcard[string](s, key) }
 
 func zcard[M cmp.Ordered](s *Store, key string) (int, error) {
-	return view(s, "ZCARD", key, func(z *object.ZSet[M]) int { return z.Len() })
+	return view(s, "ZCARD", key, func(z *object.ZSet[M]) int { return z.Len() }, nil)
 }
 
 // ZRank returns how many members come before member, by score and then by their bytes,
@@ -237,7 +237,7 @@ func (s *Store) storeZSet(command, dst string, from Combine, op func([]zset.Sour
 		if err != nil {
 			return nil, err
 		}
-		return object.ZSetOf(c, op(sources)), nil
+		return object.ZSetOf(op(sources)), nil
 	})
 }
 

@@ -16,7 +16,7 @@ func (s *Store) ZRange(key string, start, stop int) ([]Z, error) {
 }
 
 func zrange[M cmp.Ordered](s *Store, key string, start, stop int) ([]zset.Entry[M], error) {
-	return view(s, "ZRANGE", key, func(z *object.ZSet[M]) []zset.Entry[M] { return z.Range(start, stop) })
+	return view(s, "ZRANGE", key, func(z *object.ZSet[M]) []zset.Entry[M] { return z.Range(start, stop) }, nil)
 }
 
 // ZRevRange is like [Store.ZRange], with rank 0 for the highest entry.
@@ -25,7 +25,7 @@ func (s *Store) ZRevRange(key string, start, stop int) ([]Z, error) {
 }
 
 func zrevRange[M cmp.Ordered](s *Store, key string, start, stop int) ([]zset.Entry[M], error) {
-	return view(s, "ZREVRANGE", key, func(z *object.ZSet[M]) []zset.Entry[M] { return z.RevRange(start, stop) })
+	return view(s, "ZREVRANGE", key, func(z *object.ZSet[M]) []zset.Entry[M] { return z.RevRange(start, stop) }, nil)
 }
 
 // ZRangeByScore returns the entries with scores from min to max, or none if the key is
@@ -66,18 +66,18 @@ func zcount[M cmp.Ordered](s *Store, key string, min, max float64) (int, error) 
 // ZRangeByLex is like [Store.ZRangeByScore] for a range of members, in a set whose scores
 // are all equal. The zero Bound is no bound.
 func (s *Store) ZRangeByLex(key string, min, max zset.Bound[string], offset, count int) ([]Z, error) {
-	return view(s, "ZRANGEBYLEX", key, func(z *textZSet) []Z { return z.RangeByLex(min, max, offset, count) })
+	return view(s, "ZRANGEBYLEX", key, func(z *textZSet) []Z { return z.RangeByLex(min, max, offset, count) }, nil)
 }
 
 // ZRevRangeByLex is like [Store.ZRangeByLex], from the highest down.
 func (s *Store) ZRevRangeByLex(key string, max, min zset.Bound[string], offset, count int) ([]Z, error) {
-	return view(s, "ZREVRANGEBYLEX", key, func(z *textZSet) []Z { return z.RevRangeByLex(max, min, offset, count) })
+	return view(s, "ZREVRANGEBYLEX", key, func(z *textZSet) []Z { return z.RevRangeByLex(max, min, offset, count) }, nil)
 }
 
 // ZLexCount returns the number of members that [Store.ZRangeByLex] covers, or 0 if the key
 // is missing. O(log n).
 func (s *Store) ZLexCount(key string, min, max zset.Bound[string]) (int, error) {
-	return view(s, "ZLEXCOUNT", key, func(z *textZSet) int { return z.LexCount(min, max) })
+	return view(s, "ZLEXCOUNT", key, func(z *textZSet) int { return z.LexCount(min, max) }, nil)
 }
 
 // ZRemRangeByRank removes what [Store.ZRange] would return, and returns how many entries

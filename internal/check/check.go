@@ -122,7 +122,7 @@ func Sample(count int) error {
 
 // Member refuses a member or field that could not be found again.
 func Member[M comparable](member M) error {
-	if table.Findable(member) {
+	if _, isText := any(&member).(*string); isText || table.Findable(member) {
 		return nil
 	}
 	return invalid("a member or field must be hashable and hold no NaN")
@@ -130,6 +130,9 @@ func Member[M comparable](member M) error {
 
 // Members is [Member] for one or more.
 func Members[M comparable](members []M) error {
+	if _, isText := any(&members).(*[]string); isText && len(members) > 0 {
+		return nil
+	}
 	for _, m := range members {
 		if err := Member(m); err != nil {
 			return err

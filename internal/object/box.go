@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/raw"
@@ -21,6 +22,34 @@ func (b *box[T]) Size() int64           { return size.Alloc(int(raw.Sizeof[box[T
 func (b *box[T]) Export() any           { return b.value }
 
 func (*box[T]) Dump(func(journal.Change)) { panic("quintet: a Go value in a store with a journal") }
+
+// Get returns the single value at key, or ErrNotFound.
+func Get[T any](s *keyspace.Space, key string) (value T, _ error) {
+	v, g := s.Peek(key)
+	if text, ok := any(&value).(*string); ok {
+		if *text, ok = v.Text(); ok {
+			g.Hit()
+			return value, nil
+		}
+	} else if b, ok := v.Held().(*box[T]); ok {
+		value = b.value
+		g.Hit()
+		return value, nil
+	}
+	if g.Pass(v) {
+		return value, errs.ErrNotFound
+	}
+	return get[T](s, key)
+}
+
+func get[T any](s *keyspace.Space, key string) (value T, err error) {
+	c := s.Read("GET", key)
+	defer c.End(&err)
+	if err := c.Open(); err != nil {
+		return value, err
+	}
+	return Load[T](c)
+}
 
 // Load returns the single value at the call's key, or ErrNotFound.
 func Load[T any](c *keyspace.Call) (value T, err error) {

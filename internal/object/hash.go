@@ -52,14 +52,14 @@ func (h *Hash[F, V]) Put(c *keyspace.Call, field F, value V) bool {
 	if c.Journaled() {
 		c.Journal(journal.Change{Op: journal.HashPut, A: textOf(field), B: textOf(value)})
 	}
-	was := h.Size()
+	was := h.Bytes()
 	old, added := h.Set(field, value)
 	if count(c, &h.weight, value, 1); added {
 		count(c, &h.weight, field, 1)
 	} else {
 		count(c, &h.weight, old, -1)
 	}
-	c.Resized(h.Size() - was)
+	c.Resized(h.Bytes() - was)
 	c.Grew(added)
 	return added
 }
@@ -69,7 +69,7 @@ func (h *Hash[F, V]) Remove(c *keyspace.Call, field F) bool {
 	if c.Undoable() {
 		h.weight.onUndo(c, h.restore(field))
 	}
-	was := h.Size()
+	was := h.Bytes()
 	old, removed := h.Delete(field)
 	if !removed {
 		return false
@@ -79,7 +79,7 @@ func (h *Hash[F, V]) Remove(c *keyspace.Call, field F) bool {
 	}
 	count(c, &h.weight, field, -1)
 	count(c, &h.weight, old, -1)
-	c.Resized(h.Size() - was)
+	c.Resized(h.Bytes() - was)
 	c.Shrank(h.Len())
 	return true
 }

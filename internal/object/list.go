@@ -89,7 +89,7 @@ func (l *List[T]) Push(c *keyspace.Call, end End, v T) {
 	if c.Undoable() {
 		l.weight.onUndo(c, func() { l.pop(end) })
 	}
-	was := l.Size()
+	was := l.Bytes()
 	l.push(end, v)
 	l.added(c, journal.ListPush, int(end), v, was)
 }
@@ -103,10 +103,10 @@ func (l *List[T]) Pop(c *keyspace.Call, end End) T {
 	if c.Journaled() {
 		c.Journal(journal.Change{Op: journal.ListPop, N: int64(end)})
 	}
-	was := l.Size()
+	was := l.Bytes()
 	v := l.pop(end)
 	count(c, &l.weight, v, -1)
-	c.Resized(l.Size() - was)
+	c.Resized(l.Bytes() - was)
 	c.Shrank(l.Len())
 	return v
 }
@@ -132,7 +132,7 @@ func (l *List[T]) Put(c *keyspace.Call, index int, v T) bool {
 		old, _ := l.Get(index)
 		l.weight.onUndo(c, func() { l.Set(index, old) })
 	}
-	was := l.Size()
+	was := l.Bytes()
 	old, ok := l.Set(index, v)
 	if ok {
 		count(c, &l.weight, old, -1)
@@ -146,18 +146,18 @@ func (l *List[T]) PutBefore(c *keyspace.Call, i int, v T) {
 	if c.Undoable() {
 		l.weight.onUndo(c, func() { l.Delete(i) })
 	}
-	was := l.Size()
+	was := l.Bytes()
 	l.Insert(i, v)
 	l.added(c, journal.ListInsert, i, v, was)
 }
 
-// added announces a change that has put v into l, whose Size before is given.
+// added announces a change that has put v into l, whose Bytes before are given.
 func (l *List[T]) added(c *keyspace.Call, op journal.Op, where int, v T, was int64) {
 	if c.Journaled() {
 		c.Journal(journal.Change{Op: op, N: int64(where), A: textOf(v)})
 	}
 	count(c, &l.weight, v, 1)
-	c.Resized(l.Size() - was)
+	c.Resized(l.Bytes() - was)
 	c.Changed()
 }
 
@@ -172,13 +172,13 @@ func (l *List[T]) Remove(c *keyspace.Call, indexes []int) {
 	if c.Journaled() {
 		c.Journal(journal.Change{Op: journal.ListRemove, A: packIndexes(indexes)})
 	}
-	was := l.Size()
+	was := l.Bytes()
 	for _, i := range indexes {
 		v, _ := l.Get(i)
 		count(c, &l.weight, v, -1)
 	}
 	l.Delete(indexes...)
-	c.Resized(l.Size() - was)
+	c.Resized(l.Bytes() - was)
 	c.Shrank(l.Len())
 }
 

@@ -27,6 +27,9 @@ func Open[O any, P Pointer[O]](c *keyspace.Call, checks ...error) (P, error) {
 	if err := c.Open(checks...); err != nil {
 		return nil, err
 	}
+	if o, ok := c.Value().Held().(P); ok {
+		return o, nil
+	}
 	return Here[O, P](c)
 }
 
@@ -43,12 +46,20 @@ func Here[O any, P Pointer[O]](c *keyspace.Call) (P, error) {
 // Grow is [Open] for a write that may add to a collection. If the store has limits it first
 // makes room for what need returns, which is shown an empty collection for a missing key.
 func Grow[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64, checks ...error) (P, error) {
-	err := c.Open(checks...)
-	if err == nil && c.Guarded() {
-		err = reserveIn(c, need)
-	}
-	if err != nil {
+	if err := c.Open(checks...); err != nil {
 		return nil, err
+	}
+	if o, ok := c.Value().Held().(P); ok && !c.Guarded() {
+		return o, nil
+	}
+	return growHere(c, need)
+}
+
+func growHere[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64) (P, error) {
+	if c.Guarded() {
+		if err := reserveIn(c, need); err != nil {
+			return nil, err
+		}
 	}
 	return Here[O, P](c)
 }
@@ -72,9 +83,15 @@ func reserveIn[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64) error 
 // Make is [Grow], but gives a missing key an empty collection, which the caller
 // must fill.
 func Make[O any, P Pointer[O]](c *keyspace.Call, need func(P) int64, checks ...error) (P, error) {
-	o, err := Grow(c, need, checks...)
-	if err != nil || o != nil {
-		return o, err
+	if err := c.Open(checks...); err != nil {
+		return nil, err
+	}
+	if o, ok := c.Value().Held().(P); ok && !c.Guarded() {
+		return o, nil
+	}
+	o, err := growHere(c, need)
+	if err != nil {
+		return nil, err
 	}
 	return Ensure(c, o), nil
 }

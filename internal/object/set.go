@@ -4,6 +4,7 @@ import (
 	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/raw"
+	"github.com/quintet/quintet/internal/size"
 	"github.com/quintet/quintet/set"
 )
 
@@ -36,10 +37,10 @@ func (s *Set[T]) Dump(add func(journal.Change)) {
 }
 
 // SetOf returns a set of distinct members, which no key holds yet.
-func SetOf(c *keyspace.Call, members []string) *Set[string] {
+func SetOf(members []string) *Set[string] {
 	s := &Set[string]{Set: *set.Of(members...)}
 	for _, member := range members {
-		count(c, &s.weight, member, 1)
+		s.weight.held += size.Alloc(len(member))
 	}
 	return s
 }
@@ -59,7 +60,7 @@ func (s *Set[T]) Put(c *keyspace.Call, member T) bool {
 	if c.Undoable() {
 		s.weight.onUndo(c, s.restore(member))
 	}
-	was := s.Size()
+	was := s.Bytes()
 	if !s.Add(member) {
 		return false
 	}
@@ -67,7 +68,7 @@ func (s *Set[T]) Put(c *keyspace.Call, member T) bool {
 		c.Journal(journal.Change{Op: journal.SetPut, A: textOf(member)})
 	}
 	count(c, &s.weight, member, 1)
-	c.Resized(s.Size() - was)
+	c.Resized(s.Bytes() - was)
 	c.Grew(true)
 	return true
 }
@@ -77,7 +78,7 @@ func (s *Set[T]) Remove(c *keyspace.Call, member T) bool {
 	if c.Undoable() {
 		s.weight.onUndo(c, s.restore(member))
 	}
-	was := s.Size()
+	was := s.Bytes()
 	if !s.Delete(member) {
 		return false
 	}
@@ -85,7 +86,7 @@ func (s *Set[T]) Remove(c *keyspace.Call, member T) bool {
 		c.Journal(journal.Change{Op: journal.SetRemove, A: textOf(member)})
 	}
 	count(c, &s.weight, member, -1)
-	c.Resized(s.Size() - was)
+	c.Resized(s.Bytes() - was)
 	c.Shrank(s.Len())
 	return true
 }

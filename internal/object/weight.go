@@ -36,16 +36,20 @@ func (w *weight) onUndo(c *keyspace.Call, undo func()) {
 	})
 }
 
-// count enters an element if sign is 1, and strikes one out if it is -1.
+// count enters an element of the collection at the call's key if sign is 1, and strikes one out
+// if it is -1.
 func count[T any](c *keyspace.Call, w *weight, element T, sign int) {
 	if text, ok := any(&element).(*string); ok {
-		w.held += int64(sign) * size.Alloc(len(*text))
+		n := int64(sign) * size.Alloc(len(*text))
+		w.held += n
+		c.Resized(n)
 	} else if c.Capped() {
 		countDeep(c, w, element, sign)
 	}
 }
 
 func countDeep[T any](c *keyspace.Call, w *weight, element T, sign int) {
+	was := w.bytes()
 	if w.refs == nil {
 		w.refs = new(size.Ledger)
 	}
@@ -54,6 +58,7 @@ func countDeep[T any](c *keyspace.Call, w *weight, element T, sign int) {
 		onUndo = c.OnUndo
 	}
 	w.held += size.Count(w.refs, element, sign, onUndo)
+	c.Resized(w.bytes() - was)
 }
 
 // pointee returns what count would enter for v.

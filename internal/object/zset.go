@@ -7,6 +7,7 @@ import (
 	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/raw"
+	"github.com/quintet/quintet/internal/size"
 	"github.com/quintet/quintet/zset"
 )
 
@@ -40,10 +41,10 @@ func (z *ZSet[M]) Dump(add func(journal.Change)) {
 }
 
 // ZSetOf returns entries as a sorted set that no key holds yet.
-func ZSetOf(c *keyspace.Call, entries *zset.ZSet[string]) *ZSet[string] {
+func ZSetOf(entries *zset.ZSet[string]) *ZSet[string] {
 	z := &ZSet[string]{ZSet: *entries}
 	for pos := range z.Len() {
-		count(c, &z.weight, z.At(pos).Member, 1)
+		z.weight.held += size.Alloc(len(z.At(pos).Member))
 	}
 	return z
 }
@@ -69,7 +70,7 @@ func (z *ZSet[M]) Put(c *keyspace.Call, score float64, member M) bool {
 	if c.Undoable() {
 		z.weight.onUndo(c, z.restore(member))
 	}
-	was := z.Size()
+	was := z.Bytes()
 	old, added := z.Add(score, member)
 	if !added && old == score {
 		return false
@@ -80,7 +81,7 @@ func (z *ZSet[M]) Put(c *keyspace.Call, score float64, member M) bool {
 	if added {
 		count(c, &z.weight, member, 1)
 	}
-	c.Resized(z.Size() - was)
+	c.Resized(z.Bytes() - was)
 	c.Grew(added)
 	return added
 }
@@ -94,7 +95,7 @@ func (z *ZSet[M]) Remove(c *keyspace.Call, member M) bool {
 	if c.Undoable() {
 		z.weight.onUndo(c, z.restore(member))
 	}
-	was := z.Size()
+	was := z.Bytes()
 	if _, removed := z.Delete(member); !removed {
 		return false
 	}
@@ -102,7 +103,7 @@ func (z *ZSet[M]) Remove(c *keyspace.Call, member M) bool {
 		c.Journal(journal.Change{Op: journal.ZSetRemove, A: textOf(member)})
 	}
 	count(c, &z.weight, member, -1)
-	c.Resized(z.Size() - was)
+	c.Resized(z.Bytes() - was)
 	c.Shrank(z.Len())
 	return true
 }

@@ -21,19 +21,15 @@ type Dense[E any] struct {
 	index  index
 	chunks [][]E // each chunkLen long, except that a sole chunk may be shorter
 	n      int
+
+	chunkBytes int64
 }
 
 // Len returns the number of entries.
 func (d *Dense[E]) Len() int { return d.n }
 
 // Bytes returns the size of the storage.
-func (d *Dense[E]) Bytes() int64 {
-	n := raw.Sizeof[Dense[E]](1) + raw.Sizeof[group](d.index.groups) + raw.Sizeof[[]E](cap(d.chunks))
-	if len(d.chunks) > 0 {
-		n += raw.Sizeof[E](len(d.chunks) * len(d.chunks[0]))
-	}
-	return n
-}
+func (d *Dense[E]) Bytes() int64 { return d.index.bytes + d.chunkBytes }
 
 // At returns the entry at pos.
 func (d *Dense[E]) At(pos int) *E { return &d.chunks[pos>>chunkBits][pos&(chunkLen-1)] }
@@ -49,6 +45,7 @@ func (d *Dense[E]) Append(hash uint32) *E {
 	switch {
 	case d.n == len(d.chunks)*chunkLen:
 		d.chunks = append(d.chunks, make([]E, max(minChunk, min(d.n, chunkLen))))
+		d.measure()
 	case d.n == len(d.chunks[0]) && d.n < chunkLen:
 		d.resizeSoleChunk(2 * d.n)
 	}
@@ -85,6 +82,7 @@ func (d *Dense[E]) shrink() {
 		if last < cap(d.chunks)/4 {
 			d.chunks = slices.Clone(d.chunks)
 		}
+		d.measure()
 	case last == 0 && size > minChunk && d.n < size/4:
 		d.resizeSoleChunk(size / 2)
 	}
@@ -94,6 +92,11 @@ func (d *Dense[E]) resizeSoleChunk(size int) {
 	chunk := make([]E, size)
 	copy(chunk, d.chunks[0])
 	d.chunks[0] = chunk
+	d.measure()
+}
+
+func (d *Dense[E]) measure() {
+	d.chunkBytes = raw.Sizeof[Dense[E]](1) + raw.Sizeof[[]E](cap(d.chunks)) + raw.Sizeof[E](len(d.chunks)*len(d.chunks[0]))
 }
 
 // Swap exchanges two entries, given their positions and hashes.
@@ -109,5 +112,6 @@ func (d *Dense[E]) Clone() *Dense[E] {
 	for i, chunk := range d.chunks {
 		c.chunks[i] = slices.Clone(chunk)
 	}
+	c.chunkBytes = d.chunkBytes
 	return c
 }

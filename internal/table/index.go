@@ -22,9 +22,9 @@ func (s slot) pos() int                  { return int(uint32(s)) }
 
 // An index maps hashes to positions.
 type index struct {
-	whole  part
-	parts  *[fanOut]part // in place of whole, once the index is large
-	groups int           // in all
+	whole part
+	parts *[fanOut]part // in place of whole, once the index is large
+	bytes int64         // of all groups
 }
 
 func (x *index) part(hash uint32) *part {
@@ -58,16 +58,16 @@ func (x *index) add(s slot) {
 		x.split()
 	}
 	p := x.part(s.hash())
-	x.groups -= len(p.groups)
+	x.bytes -= p.bytes()
 	p.add(s)
-	x.groups += len(p.groups)
+	x.bytes += p.bytes()
 }
 
 func (x *index) remove(s slot) {
 	p := x.part(s.hash())
-	x.groups -= len(p.groups)
+	x.bytes -= p.bytes()
 	p.remove(s)
-	x.groups += len(p.groups)
+	x.bytes += p.bytes()
 }
 
 func (x *index) split() {
@@ -95,7 +95,7 @@ func (x *index) find(s slot) *slot {
 }
 
 func (x *index) clone() index {
-	c := index{whole: x.whole.clone(), groups: x.groups}
+	c := index{whole: x.whole.clone(), bytes: x.bytes}
 	if x.parts != nil {
 		c.parts = new([fanOut]part)
 		for i := range x.parts {

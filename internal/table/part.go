@@ -45,6 +45,8 @@ type part struct {
 	used   int
 }
 
+func (p *part) bytes() int64 { return int64(len(p.groups)) * 8 * (1 + groupLen) }
+
 // probe returns the nth group that hash tries. The step is odd, so it tries them all.
 func (p *part) probe(hash uint32, n int) *group {
 	return &p.groups[(int(hash)+n*int(hash>>16|1))&(len(p.groups)-1)]
