@@ -44,6 +44,13 @@ func (b *bench) newResult(name, label string) *result {
 	return r
 }
 
+// fail ends the run, unless err is nil.
+func (b *bench) fail(row, contender string, err error) {
+	if err != nil {
+		b.err = fmt.Errorf("%s: %s: %w", path.Join(b.suite, row), contender, err)
+	}
+}
+
 // selected returns the contenders that are to be run.
 func (b *bench) selected(all []contender) []contender {
 	return slices.DeleteFunc(slices.Clone(all), func(c contender) bool { return !b.contenders.MatchString(c.name) })
@@ -65,6 +72,7 @@ func (b *bench) compare(w workload) {
 	var heats []heat
 	for _, row := range w.rows {
 		if r := b.newResult(row.name, w.label); r != nil {
+			r.aim = w.aim
 			h := heat{loop: row.name, result: r}
 			if row.visits != nil {
 				h.keys = row.visits(w.entries)
@@ -81,7 +89,7 @@ func (b *bench) compare(w workload) {
 	for range b.rounds {
 		for _, c := range order {
 			if err := b.turn(c, fill, heats); err != nil {
-				b.err = fmt.Errorf("%s: %s: %w", path.Join(b.suite, w.label), c.name, err)
+				b.fail(w.label, c.name, err)
 				return
 			}
 		}
@@ -121,7 +129,7 @@ func (b *bench) filled(c contender, h heat) (store, error) {
 		if h.result == nil {
 			fill()
 		} else {
-			elapsed += timed(c, h, fill)
+			elapsed += timed(c.name, h.result, fill)
 		}
 		if err == nil {
 			err = s.holds(size)
@@ -146,7 +154,7 @@ func (b *bench) sample(c contender, run loop, h heat) error {
 	)
 	for n := 1; elapsed < b.sampleTime; {
 		keys := h.keys.skip(done)
-		elapsed += timed(c, h, func() { err = run(keys, n) })
+		elapsed += timed(c.name, h.result, func() { err = run(keys, n) })
 		if err != nil {
 			return err
 		}
@@ -159,8 +167,8 @@ func (b *bench) sample(c contender, run loop, h heat) error {
 }
 
 // timed returns how long fn takes, and labels it for the profiler.
-func timed(c contender, h heat, fn func()) (elapsed time.Duration) {
-	pprof.Do(context.Background(), pprof.Labels("contender", c.name, "row", h.result.name), func(context.Context) {
+func timed(contender string, r *result, fn func()) (elapsed time.Duration) {
+	pprof.Do(context.Background(), pprof.Labels("contender", contender, "row", r.name), func(context.Context) {
 		start := time.Now()
 		fn()
 		elapsed = time.Since(start)

@@ -40,7 +40,7 @@ func TestFaultyContenderEndsTheRun(t *testing.T) {
 	for want, faulty := range map[string]store{
 		"fill: wrong answer":   {fill: wrong},
 		"fill: 4 of 5 entries": {fill: right, count: func() int { return 4 }},
-		"get: wrong answer":    {fill: right, loops: map[string]loop{"get": inPairs(wrong)}},
+		"get: wrong answer":    {fill: right, loops: map[string]loop{"get": spread(2, wrong)}},
 	} {
 		closed := 0
 		faulty.close = func() { closed++ }

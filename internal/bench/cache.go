@@ -72,8 +72,8 @@ func (c cache[V]) storing(value V) store {
 	c.loops = map[string]loop{
 		"get":   c.mix(value, 0),
 		"set":   c.mix(value, 10),
-		"90-10": inPairs(c.mix(value, 1)),
-		"50-50": inPairs(c.mix(value, 5)),
+		"90-10": spread(2, c.mix(value, 1)),
+		"50-50": spread(2, c.mix(value, 5)),
 	}
 	return c.store
 }
@@ -94,13 +94,6 @@ func (c cache[V]) mix(value V, writes int) loop {
 			}
 		}
 		return nil
-	}
-}
-
-// inPairs shares run between two goroutines, which start on opposite sides of the ring.
-func inPairs(run loop) loop {
-	return func(r ring, n int) error {
-		return together(2, n, func(g, share int) error { return run(r.skip(g*len(r.ids)/2), share) })
 	}
 }
 

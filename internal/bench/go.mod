@@ -18,6 +18,7 @@ require (
 	github.com/stretchr/testify v1.12.1
 	github.com/tidwall/btree v1.8.2
 	github.com/tidwall/buntdb v1.3.2
+	go.etcd.io/bbolt v1.5.0
 	golang.org/x/time v0.16.0
 )
 

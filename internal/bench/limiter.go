@@ -36,7 +36,7 @@ func limiterWorkload(label string, n int, want bool) workload {
 			ask := each(func(key string, _ int) bool { return allow(key) == want })
 			return store{
 				fill:  each(func(key string, _ int) bool { return allow(key) }),
-				loops: map[string]loop{"alone": ask, "two": inPairs(ask)},
+				loops: map[string]loop{"alone": ask, "two": spread(2, ask)},
 				close: closeIt,
 			}
 		}}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
@@ -36,7 +35,7 @@ func (b *bench) weigh(name string, width int, limit budget, contenders []contend
 	for _, c := range b.selected(contenders) {
 		bytes, err := b.retained(c, entries)
 		if err != nil {
-			b.err = fmt.Errorf("%s/%s: %s: %w", b.suite, r.name, c.name, err)
+			b.fail(r.name, c.name, err)
 			return
 		}
 		r.add(c.name, bytes/float64(entries.size))

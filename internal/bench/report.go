@@ -50,8 +50,11 @@ func printSuite(w io.Writer, s suite, results []*result) {
 	fmt.Fprintf(w, "\n## %s\n\n%s\n\n", s.name, s.about)
 	printTable(w, table)
 	if sum, ok := summarize(results); ok {
-		fmt.Fprintf(w, "\nGeometric mean %.2f; worst row %.2f (%s). Must: %v. Goal: %v. Verdict: %s.\n",
-			sum.mean, sum.worst.ratio(), sum.worst.name, s.must, s.goal, verdict(sum.meets(s.must), sum.meets(s.goal)))
+		fmt.Fprintf(w, "\nGeometric mean %.2f; worst row %.2f (%s).", sum.mean, sum.worst.ratio(), sum.worst.name)
+		if s.must != (target{}) {
+			fmt.Fprintf(w, " Must: %v. Goal: %v. Verdict: %s.", s.must, s.goal, verdict(sum.meets(s.must), sum.meets(s.goal)))
+		}
+		fmt.Fprintln(w)
 	}
 }
 
@@ -60,6 +63,9 @@ func rowVerdict(s suite, r *result) string {
 	switch b := r.budget; {
 	case b != nil && !math.IsNaN(ours):
 		return fmt.Sprintf("%s (must %g, goal %g)", verdict(ours <= b.must, ours <= b.goal), b.must, b.goal)
+	case r.aim != nil && !math.IsNaN(ratio):
+		a := r.aim
+		return fmt.Sprintf("%s (must %g, goal %g)", verdict(ratio >= a.must, ratio >= a.goal), a.must, a.goal)
 	case s.must.row > 0 && !math.IsNaN(ratio):
 		return verdict(ratio >= s.must.row, ratio >= s.goal.row)
 	}

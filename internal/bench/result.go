@@ -11,10 +11,14 @@ type result struct {
 	contenders []string // in the order of their first samples
 	samples    map[string][]float64
 	budget     *budget // if set, the row is judged by this and not by its ratio
+	aim        *aim    // if set, the ratio is judged by this and not by the suite's targets
 }
 
 // A budget is the most that Quintet must, and would like to, spend on a row.
 type budget struct{ must, goal float64 }
+
+// An aim is the least ratio that Quintet must, and would like to, reach on a row.
+type aim struct{ must, goal float64 }
 
 // A target is the least ratio wanted of a suite's geometric mean, and of each of its rows. Zero asks for nothing.
 type target struct{ mean, row float64 }

@@ -17,6 +17,7 @@ type workload struct {
 	fillRow    string // the name under which filling is timed, if it is
 	rows       []row
 	contenders []contender
+	aim        *aim // if the rows have their own
 }
 
 // A row names a loop and chooses the keys that it visits.
@@ -114,10 +115,22 @@ func together(goroutines, n int, fn func(g, share int) error) error {
 	return nil
 }
 
+// spread divides run among goroutines, which start evenly spaced around the ring.
+func spread(goroutines int, run loop) loop {
+	return func(r ring, n int) error {
+		return together(goroutines, n, func(g, share int) error { return run(r.skip(g*len(r.ids)/goroutines), share) })
+	}
+}
+
 // orPanic unwraps the result of a constructor whose options are fixed.
 func orPanic[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+// check is orPanic for a call with no result.
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
-	return v
 }
