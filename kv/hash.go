@@ -68,6 +68,8 @@ func hget[F comparable, V any](s *Store, key string, field F) (V, error) {
 }
 
 // HMGet returns the values of fields. Those that are missing are left out. O(1) a field.
+//
+//go:noinline
 func (s *Store) HMGet(key string, fields ...string) (map[string]string, error) {
 	return hmget[string, string](s, key, fields)
 }
@@ -87,6 +89,8 @@ func hgetAll[F comparable, V any](s *Store, key string) (map[F]V, error) {
 
 // HDel removes fields and returns how many there were, which is 0 if the key is
 // missing. O(1) a field.
+//
+//go:noinline
 func (s *Store) HDel(key string, fields ...string) (int, error) {
 	return hdel[string, string](s, key, fields)
 }

@@ -13,21 +13,29 @@ type textList = object.List[string]
 
 // LPush puts each value in turn at the left of the list at key, which is made if it is
 // missing, and returns the new length. O(1) a value.
+//
+//go:noinline
 func (s *Store) LPush(key string, values ...string) (int, error) {
 	return push(s, "LPUSH", key, Left, values, true)
 }
 
 // RPush is like [Store.LPush], at the right.
+//
+//go:noinline
 func (s *Store) RPush(key string, values ...string) (int, error) {
 	return push(s, "RPUSH", key, Right, values, true)
 }
 
 // LPushX is like [Store.LPush], but does nothing and returns 0 if the key is missing.
+//
+//go:noinline
 func (s *Store) LPushX(key string, values ...string) (int, error) {
 	return push(s, "LPUSHX", key, Left, values, false)
 }
 
 // RPushX is like [Store.RPush], but does nothing and returns 0 if the key is missing.
+//
+//go:noinline
 func (s *Store) RPushX(key string, values ...string) (int, error) {
 	return push(s, "RPUSHX", key, Right, values, false)
 }
@@ -226,11 +234,15 @@ func lmove[T any](s *Store, key, to string, from, onto End) (v T, err error) {
 // BLPop pops the leftmost element of the first of keys that has one. If all are missing
 // it waits, and callers are served in the order they came. When ctx ends it returns
 // ctx.Err() and has taken nothing. O(k) for k keys.
+//
+//go:noinline
 func (s *Store) BLPop(ctx context.Context, keys ...string) (key, value string, err error) {
 	return bpop[string](ctx, s, "BLPOP", keys, Left)
 }
 
 // BRPop is like [Store.BLPop], from the right.
+//
+//go:noinline
 func (s *Store) BRPop(ctx context.Context, keys ...string) (key, value string, err error) {
 	return bpop[string](ctx, s, "BRPOP", keys, Right)
 }

@@ -12,6 +12,8 @@ type textSet = object.Set[string]
 
 // SAdd adds members to the set at key, which is made if it is missing, and returns how
 // many are new. O(1) a member.
+//
+//go:noinline
 func (s *Store) SAdd(key string, members ...string) (int, error) { return sadd(s, key, members) }
 
 func sadd[T comparable](s *Store, key string, members []T) (added int, err error) {
@@ -29,6 +31,8 @@ func sadd[T comparable](s *Store, key string, members []T) (added int, err error
 
 // SRem removes members and returns how many there were, which is 0 if the key is
 // missing. O(1) a member.
+//
+//go:noinline
 func (s *Store) SRem(key string, members ...string) (int, error) { return srem(s, key, members) }
 
 func srem[T comparable](s *Store, key string, members []T) (n int, err error) {
@@ -158,23 +162,31 @@ func smove[T comparable](s *Store, key, to string, member T) (_ bool, err error)
 
 // SInter returns the members that all the sets have. A missing key is an empty set.
 // O(k·n), for k sets of which the smallest has n members.
+//
+//go:noinline
 func (s *Store) SInter(keys ...string) ([]string, error) {
 	return combineSets(s, "SINTER", keys, set.Inter[string])
 }
 
 // SUnion returns the members that any of the sets has. A missing key is an empty set.
 // O(n) in their total size.
+//
+//go:noinline
 func (s *Store) SUnion(keys ...string) ([]string, error) {
 	return combineSets(s, "SUNION", keys, set.Union[string])
 }
 
 // SDiff returns the members of the first set that no other has. A missing key is an
 // empty set. O(n) in their total size.
+//
+//go:noinline
 func (s *Store) SDiff(keys ...string) ([]string, error) {
 	return combineSets(s, "SDIFF", keys, set.Diff[string])
 }
 
 // SInterCard returns how many members [Store.SInter] would.
+//
+//go:noinline
 func (s *Store) SInterCard(keys ...string) (int, error) {
 	return combineSets(s, "SINTERCARD", keys, set.InterLen[string])
 }

@@ -15,6 +15,9 @@ type Store struct {
 	text  bool // handles hold text
 }
 
+// Variadic methods that only call a generic function are marked go:noinline. Inlined in another
+// package, such a call moves the caller's arguments to the heap: see internal/callertest.
+
 var _ Commands = (*Store)(nil)
 
 func init() {

@@ -17,17 +17,23 @@ func (s *Store) Get(key string) (string, error) { return object.Get[string](s.sp
 
 // Set puts value in place of whatever is at key. It clears any deadline unless
 // given a rule, of which it takes at most one. O(1).
+//
+//go:noinline
 func (s *Store) Set(key, value string, exp ...expire.Rule) error {
 	_, err := setIf(s, "SET", key, 0, value, exp)
 	return err
 }
 
 // SetNX is like [Store.Set], but does nothing and returns false if key exists.
+//
+//go:noinline
 func (s *Store) SetNX(key, value string, exp ...expire.Rule) (bool, error) {
 	return setIf(s, "SETNX", key, NX, value, exp)
 }
 
 // SetXX is like [Store.Set], but does nothing and returns false if key is missing.
+//
+//go:noinline
 func (s *Store) SetXX(key, value string, exp ...expire.Rule) (bool, error) {
 	return setIf(s, "SETXX", key, XX, value, exp)
 }
@@ -101,6 +107,8 @@ func getEx[T any](s *Store, key string, exp expire.Rule) (value T, err error) {
 
 // MGet returns the strings at keys. Keys that are missing or hold a collection are
 // left out. O(1) a key.
+//
+//go:noinline
 func (s *Store) MGet(keys ...string) (map[string]string, error) { return mget[string](s, keys) }
 
 func mget[T any](s *Store, keys []string) (_ map[string]T, err error) {

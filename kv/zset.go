@@ -55,6 +55,8 @@ func zaddIf[M cmp.Ordered](s *Store, key string, cond Cond, score float64, membe
 
 // ZAddMany is [Store.ZAdd] for each entry in turn, and returns how many members are new.
 // O(log n) an entry.
+//
+//go:noinline
 func (s *Store) ZAddMany(key string, entries ...Z) (added int, err error) {
 	return zaddMany(s, key, entries)
 }
@@ -100,6 +102,8 @@ func zincrBy[M cmp.Ordered](s *Store, key string, delta float64, member M) (_ fl
 
 // ZRem removes members and returns how many there were, which is 0 if the key is
 // missing. O(log n) a member.
+//
+//go:noinline
 func (s *Store) ZRem(key string, members ...string) (int, error) { return zrem(s, key, members) }
 
 func zrem[M cmp.Ordered](s *Store, key string, members []M) (n int, err error) {
@@ -123,6 +127,8 @@ func zscore[M cmp.Ordered](s *Store, key string, member M) (float64, error) {
 }
 
 // ZMScore returns the scores of members. Those that are missing are left out. O(1) a member.
+//
+//go:noinline
 func (s *Store) ZMScore(key string, members ...string) (map[string]float64, error) {
 	return gather(s, "ZMSCORE", key, members, (*textZSet).Score)
 }
@@ -172,11 +178,15 @@ func zpop[M cmp.Ordered](s *Store, command, key string, end object.End, count in
 
 // BZPopMin pops the lowest entry of the first of keys that has one. If all are missing it
 // waits as [Store.BLPop] does. O(k + log n) for k keys.
+//
+//go:noinline
 func (s *Store) BZPopMin(ctx context.Context, keys ...string) (key string, z Z, err error) {
 	return bzpop[string](ctx, s, "BZPOPMIN", keys, object.Front)
 }
 
 // BZPopMax is like [Store.BZPopMin] for the highest entry.
+//
+//go:noinline
 func (s *Store) BZPopMax(ctx context.Context, keys ...string) (key string, z Z, err error) {
 	return bzpop[string](ctx, s, "BZPOPMAX", keys, object.Back)
 }
