@@ -2,42 +2,25 @@ package set
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 )
 
 // Inter returns the members that are in every one of sets.
 // O(k·n), for k sets of which the smallest has n members.
-func Inter[T comparable](sets ...*Set[T]) []T { return slices.Collect(common(sets)) }
+func Inter[T comparable](sets ...*Set[T]) []T {
+	if len(sets) == 0 {
+		return nil
+	}
+	smallest := slices.MinFunc(sets, byLen)
+	return smallest.appendAt(nil, smallest.sift(sets, true))
+}
 
 // InterLen returns len(Inter(sets...)) without building the result.
 func InterLen[T comparable](sets ...*Set[T]) int {
-	n := 0
-	for range common(sets) {
-		n++
+	if len(sets) == 0 {
+		return 0
 	}
-	return n
-}
-
-func common[T comparable](sets []*Set[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		if len(sets) == 0 {
-			return
-		}
-		smallest := slices.MinFunc(sets, byLen)
-	members:
-		for pos := range smallest.Len() {
-			member := smallest.At(pos)
-			for _, s := range sets {
-				if s != smallest && !s.Has(member) {
-					continue members
-				}
-			}
-			if !yield(member) {
-				return
-			}
-		}
-	}
+	return len(slices.MinFunc(sets, byLen).sift(sets, true))
 }
 
 // Union returns the members that are in any of sets. O(n) in their total size.
@@ -47,8 +30,8 @@ func Union[T comparable](sets ...*Set[T]) []T {
 	}
 	largest := slices.MaxFunc(sets, byLen)
 	others := merged(slices.DeleteFunc(slices.Clone(sets), func(s *Set[T]) bool { return s == largest }))
-	union := largest.members.AppendKeys(make([]T, 0, largest.Len()+others.Len()))
-	return appendMissing(union, others, largest)
+	missing := others.sift([]*Set[T]{largest}, false)
+	return others.appendAt(largest.members.AppendKeys(make([]T, 0, largest.Len()+len(missing))), missing)
 }
 
 // Diff returns the members of the first set that are in none of the others.
@@ -63,22 +46,27 @@ func Diff[T comparable](sets ...*Set[T]) []T {
 		total += s.Len()
 	}
 	if len(others) > 2 && first.Len() > 2*total/len(others) {
-		return appendMissing(nil, first, merged(others)) // cheaper than asking each in turn
+		others = []*Set[T]{merged(others)} // cheaper than asking each in turn
 	}
-	return appendMissing(nil, first, others...)
+	return first.appendAt(nil, first.sift(others, false))
 }
 
-// appendMissing appends the members of s that none of others has.
-func appendMissing[T comparable](dst []T, s *Set[T], others ...*Set[T]) []T {
-members:
-	for pos := range s.Len() {
-		member := s.At(pos)
-		for _, other := range others {
-			if other.Has(member) {
-				continue members
-			}
-		}
-		dst = append(dst, member)
+// sift returns the positions of the members that all of others have, or that none has.
+func (s *Set[T]) sift(others []*Set[T], present bool) []uint32 {
+	positions := make([]uint32, s.Len())
+	for pos := range positions {
+		positions[pos] = uint32(pos)
+	}
+	for _, other := range others {
+		positions = s.members.Sift(positions, &other.members, present)
+	}
+	return positions
+}
+
+func (s *Set[T]) appendAt(dst []T, positions []uint32) []T {
+	dst = slices.Grow(dst, len(positions))
+	for _, pos := range positions {
+		dst = append(dst, s.At(int(pos)))
 	}
 	return dst
 }
