@@ -29,7 +29,7 @@ func TestEveryRowGetsRightAnswers(t *testing.T) {
 			require.NotEmpty(t, b.results)
 			for _, r := range b.results {
 				assert.Contains(t, r.contenders, quintet, r.name)
-				assert.Greater(t, len(r.contenders), 1, "%s has no peer", r.name)
+				assert.True(t, s.solo || len(r.contenders) > 1, "%s has no peer", r.name)
 			}
 		})
 	}

@@ -40,6 +40,7 @@ type config struct {
 type suite struct {
 	name, about string
 	must, goal  target
+	solo        bool // it has no peers, and so no ratios
 	run         func(*bench)
 }
 
@@ -57,7 +58,7 @@ func main() {
 	flag.TextVar(&cfg.contenders, "only", all, "run only the contenders whose name matches `regexp`")
 	flag.IntVar(&cfg.rounds, "rounds", 3, "samples a contender takes of each row")
 	flag.DurationVar(&cfg.sampleTime, "time", 50*time.Millisecond, "least length of a sample")
-	flag.IntVar(&cfg.maxSize, "max", million, "cut every size down to this many `entries`")
+	flag.IntVar(&cfg.maxSize, "max", 10*million, "cut every size down to this many `entries`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`; timed code is labelled with row and contender")
 	flag.Parse()
 	if flag.NArg() > 0 || cfg.rounds < 1 || cfg.sampleTime <= 0 || cfg.maxSize < pageSize {

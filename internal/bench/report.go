@@ -47,6 +47,12 @@ func printSuite(w io.Writer, s suite, results []*result) {
 		table = append(table, append(cells, number(r.ratio(), 2), rowVerdict(s, r)))
 	}
 
+	if s.solo {
+		for i, cells := range table {
+			table[i] = slices.Delete(cells, len(cells)-2, len(cells)-1)
+		}
+	}
+
 	fmt.Fprintf(w, "\n## %s\n\n%s\n\n", s.name, s.about)
 	printTable(w, table)
 	if sum, ok := summarize(results); ok {

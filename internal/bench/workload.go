@@ -94,6 +94,9 @@ func is[T comparable](want T) func(T, error) bool {
 	return func(got T, err error) bool { return err == nil && got == want }
 }
 
+// ok reports whether a call succeeded.
+func ok[T any](_ T, err error) bool { return err == nil }
+
 // positive reports whether a call returned more than zero.
 func positive[T ~int | ~int64 | ~float64](got T, err error) bool { return err == nil && got > 0 }
 
