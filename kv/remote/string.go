@@ -131,19 +131,20 @@ func (c *Client) IncrBy(key string, delta int64, exp ...expire.Rule) (int64, err
 
 // DecrBy is [kv.Store.DecrBy].
 func (c *Client) DecrBy(key string, delta int64, exp ...expire.Rule) (int64, error) {
-	return c.incr("DECRBY", key, delta, exp).unless(check.Decrement(delta)).int64()
+	return c.incr("DECRBY", key, delta, exp, check.Decrement(delta)).int64()
 }
 
 // IncrByFloat is [kv.Store.IncrByFloat].
 func (c *Client) IncrByFloat(key string, delta float64, exp ...expire.Rule) (float64, error) {
-	return c.incr("INCRBYFLOAT", key, number(delta), exp).unless(check.Increment(delta)).sum()
+	return c.incr("INCRBYFLOAT", key, number(delta), exp, check.Increment(delta)).sum()
 }
 
-func (c *Client) incr(command, key string, delta any, exp []expire.Rule) *request {
+// incr reports a bad delta before a bad rule, as a store does.
+func (c *Client) incr(command, key string, delta any, exp []expire.Rule, badDelta ...error) *request {
 	if !setsDeadline(exp) {
-		return c.write(command, key).arg(delta)
+		return c.write(command, key).unless(badDelta...).arg(delta)
 	}
-	return c.run(command, incrScript, key).arg(command, delta).rule(exp, expire.Keep)
+	return c.run(command, incrScript, key).unless(badDelta...).arg(command, delta).rule(exp, expire.Keep)
 }
 
 // Take is [kv.Store.Take].
