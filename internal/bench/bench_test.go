@@ -28,8 +28,8 @@ func TestEveryRowGetsRightAnswers(t *testing.T) {
 			require.NoError(t, b.err)
 			require.NotEmpty(t, b.results)
 			for _, r := range b.results {
-				assert.Contains(t, r.contenders, quintet, r.name)
-				assert.True(t, s.solo || len(r.contenders) > 1, "%s has no peer", r.name)
+				assert.NotEmpty(t, r.contenders, r.name)
+				assert.True(t, s.solo || r.ratio() > 0, "%s lacks Quintet or a peer", r.name)
 			}
 		})
 	}

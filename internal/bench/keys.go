@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -11,6 +13,8 @@ const (
 	keyWidth    = 20
 	valueWidth  = 16
 	memberWidth = 14
+	uuidWidth   = 36
+	urlWidth    = 100
 )
 
 // minVisits is the least length of a ring of lookups: too long for a branch predictor to learn, and long enough
@@ -51,12 +55,20 @@ func (k keyspace) ring(ids []int) ring {
 	return ring{keys: keys.String(), ids: ids, width: k.width}
 }
 
-// text returns a newly allocated string of width bytes. Its digits are a scramble of id, so that the order of the
-// strings says nothing of the order of the ids.
+// text returns a newly allocated string of width bytes: a UUID or a URL if it has their width, and otherwise a short
+// key. Its digits are a scramble of id, so that the order of the strings says nothing of the order of the ids.
 func text(id, width int) string {
-	buf := [keyWidth]byte{'k', 'e', 'y', ':'}
 	digits := uint64(id) * 0x9e3779b97f4a7c15
-	for i := len("key:"); i < width; i++ {
+	if width == uuidWidth {
+		hi, lo := digits, bits.Reverse64(digits)*0x9e3779b97f4a7c15
+		return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", uint32(hi), uint16(hi>>32), hi>>52, lo>>52, lo&(1<<48-1))
+	}
+	prefix := "key:"
+	if width == urlWidth {
+		prefix = "https://static.example.com/assets/catalogue/products/images/large/thumbnail.webp?id="
+	}
+	var buf [urlWidth]byte
+	for i := copy(buf[:], prefix); i < width; i++ {
 		buf[i] = "0123456789abcdef"[digits%16]
 		digits /= 16
 	}

@@ -67,6 +67,8 @@ func printSuite(w io.Writer, s suite, results []*result) {
 func rowVerdict(s suite, r *result) string {
 	ours, ratio := r.median(quintet), r.ratio()
 	switch b := r.budget; {
+	case r.remark != "":
+		return r.remark
 	case b != nil && !math.IsNaN(ours):
 		return fmt.Sprintf("%s (must %g, goal %g)", verdict(ours <= b.must, ours <= b.goal), b.must, b.goal)
 	case r.aim != nil && !math.IsNaN(ratio):

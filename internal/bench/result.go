@@ -12,6 +12,7 @@ type result struct {
 	samples    map[string][]float64
 	budget     *budget // if set, the row is judged by this and not by its ratio
 	aim        *aim    // if set, the ratio is judged by this and not by the suite's targets
+	remark     string  // if set, it is the verdict
 }
 
 // A budget is the most that Quintet must, and would like to, spend on a row.
