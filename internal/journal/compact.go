@@ -138,7 +138,7 @@ func (l *Log) Backup(path string) (err error) {
 	}
 	// With the log first, a backup that is cut short opens as damaged, not as empty.
 	const number = 2
-	if err = d.createLog(number); err == nil {
+	if err = d.start(number); err == nil {
 		_, err = l.snapshot(old, d, number)
 	}
 	if err != nil {

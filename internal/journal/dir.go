@@ -42,7 +42,7 @@ func lockDir(fsys FS, path string) (*dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := mkdirAll(fsys, path); err != nil {
+	if err := fsys.MkdirAll(path, dirPerm); err != nil {
 		return nil, err
 	}
 	lock, err := fsys.TryLock(filepath.Join(path, lockName))
@@ -55,22 +55,15 @@ func lockDir(fsys FS, path string) (*dir, error) {
 	return &dir{fsys, path, lock}, nil
 }
 
-// mkdirAll is os.MkdirAll, made durable.
-func mkdirAll(fsys FS, path string) error {
-	parent := filepath.Dir(path)
-	err := fsys.Mkdir(path, dirPerm)
-	if errors.Is(err, fs.ErrNotExist) && parent != path {
-		if err = mkdirAll(fsys, parent); err == nil {
-			err = fsys.Mkdir(path, dirPerm)
+// start makes the first log of a directory. It syncs the path to it too, which whoever made that
+// may not have lived to do.
+func (d *dir) start(number int64) error {
+	for path := d.path; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if err := d.fs.SyncDir(filepath.Dir(path)); err != nil && !errors.Is(err, fs.ErrPermission) {
+			return err
 		}
 	}
-	if err == nil {
-		return fsys.SyncDir(parent)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	return err
+	return d.createLog(number)
 }
 
 // A name is that of one of the journal's files.

@@ -26,7 +26,7 @@ func (l *Log) recover(apply func([]byte) error) (err error) {
 	}
 	if l.history.last == 0 {
 		l.history.last = 1
-		if err := l.dir.createLog(1); err != nil {
+		if err := l.dir.start(1); err != nil {
 			return err
 		}
 	}
