@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,6 +18,9 @@ const (
 	searchLen   = 1024 // entries after which a smaller sample will do
 	agingRounds = 32
 )
+
+// A write is large if it adds more than one part in so many of the cap.
+const largeShare = 64
 
 // A key is never evicted if its name starts with LimitPrefix, or its value with LockPrefix.
 const (
@@ -52,7 +56,7 @@ type hand struct {
 
 // A sample is a search for a key to evict.
 type sample struct {
-	spared         string
+	spared         spared
 	seen, searched int
 
 	shard *shard // of the best so far
@@ -64,10 +68,7 @@ type sample struct {
 func (m *sample) enough() bool { return m.seen >= sampleLen || m.seen > 0 && m.searched >= searchLen }
 
 // evict looks for a key to drop, and reports whether it found one. It may not have dropped it.
-func (s *Space) evict(spared string) bool {
-	if !s.evicts {
-		return false
-	}
+func (s *Space) evict(spared spared) bool {
 	h := &s.hand
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -95,8 +96,41 @@ func (s *Space) evict(spared string) bool {
 	return true
 }
 
-func (sh *shard) mayEvict(e *entry, spared string) bool {
-	return e.key.uses != 0 && !e.key.is(spared) && (sh.claimed == 0 || sh.holder(e.key.view()) == nil)
+// spared is the sorted hashes of the keys of a write, which are not evicted for it.
+type spared []uint64
+
+func spare(hashes spared, keys []string) spared {
+	for _, name := range keys {
+		hashes = append(hashes, table.Hash(name))
+	}
+	slices.Sort(hashes)
+	return hashes
+}
+
+func (sh *shard) mayEvict(e *entry, spared spared) bool {
+	if e.key.uses == 0 || sh.claimed != 0 && sh.holder(e.key.view()) != nil {
+		return false
+	}
+	_, found := slices.BinarySearch(spared, table.Hash(e.key.view()))
+	return !found
+}
+
+// mayFree reports whether evicting is likely to make room for n bytes. It looks only on behalf
+// of a large write, since a small one evicts little before it finds out.
+func (s *Space) mayFree(n int64, spared spared) bool {
+	if n <= s.cap/largeShare {
+		return true
+	}
+	for sh := range s.each(s.all()) {
+		sh.mu.Lock()
+		for pos := 0; sh.evictable > 0 && pos < sh.entries.Len() && !s.fits(n); pos++ {
+			if e := sh.entries.At(pos); sh.mayEvict(e, spared) {
+				n -= e.size()
+			}
+		}
+		sh.mu.Unlock()
+	}
+	return s.fits(n)
 }
 
 // search moves the hand through sh until m has enough, and reports whether it reached the end.

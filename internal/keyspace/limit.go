@@ -24,21 +24,29 @@ func (c *Call) Need(size int64) int64 {
 // is to the key that need leaves it at. To make room it may unlock keys, which are those locked,
 // or nil for the current one. It then asks again: so only what need has last seen still holds.
 func (c *Call) Reserve(keys []string, need func() int64) error {
-	for {
+	s := c.space.store
+	for waited := false; ; waited = true {
 		n := need()
-		if n <= 0 || !c.Guarded() || c.claimRoom(n) {
+		if n <= 0 || !c.Guarded() || (waited || !s.removals.backlogged()) && c.claimRoom(n) {
 			return nil
 		}
-		if whole := n + c.Value().Size(); c.Capped() && whole > c.space.cap {
-			return errs.Because(errs.ErrFull, "it would take %d bytes, and the cap is %d", whole, c.space.cap)
+		if whole := n + c.Value().Size(); c.Capped() && whole > s.cap {
+			return errs.Because(errs.ErrFull, "it would take %d bytes, and the cap is %d", whole, s.cap)
 		}
 		if keys == nil {
 			keys = []string{c.name}
 		}
-		n = c.lacks(n)
+		if c.Undoable() { // any other call settles as it unlocks, and then lacks all of n
+			n = c.lacks(n)
+		}
 		set := c.unlock()
-		err := c.space.store.makeRoom(n, c.name)
-		if c.lock(set); err == nil {
+		taken, err := s.makeRoom(n, keys)
+		if c.lock(set); c.first().closed {
+			s.used.Add(-taken)
+		} else {
+			c.first().published += taken
+		}
+		if err == nil {
 			err = c.admit(context.Background(), keys)
 		}
 		if err != nil {
@@ -63,9 +71,6 @@ func (c *Call) lacks(n int64) int64 { return n + c.first().bytes - c.first().pub
 // claimRoom publishes growth ahead of time. Settling corrects it.
 func (c *Call) claimRoom(n int64) bool {
 	s := c.space.store
-	if s.removals.backlogged() {
-		return false
-	}
 	for n = c.lacks(n); n > 0 && s.cap > 0; {
 		used := s.used.Load()
 		if used+n > s.cap {
@@ -79,17 +84,29 @@ func (c *Call) claimRoom(n int64) bool {
 	return true
 }
 
-// makeRoom waits for removals to be delivered, and frees n bytes if it can, sparing one key. No
-// shard is locked.
-func (s *Space) makeRoom(n int64, spared string) error {
+// makeRoom waits for removals to be delivered, and frees n bytes if it can, sparing keys. No shard
+// is locked. What it evicts for, it first adds to used and then returns as taken: otherwise smaller
+// writes could fill the room as fast as it is made.
+func (s *Space) makeRoom(n int64, keys []string) (taken int64, _ error) {
 	if err := s.removals.await(s.closed); err != nil {
-		return err
+		return 0, err
 	}
-	s.sweepIfDue()
-	for s.cap > 0 && s.used.Load()+n > s.cap {
-		if !s.evict(spared) && s.used.Load()+n > s.cap {
-			return errs.Because(errs.ErrFull, "%d more bytes would pass the cap of %d, and no key may be evicted", n, s.cap)
+	if s.sweepIfDue(); s.cap == 0 || s.fits(n) {
+		return 0, nil
+	}
+	var buf [4]uint64
+	if spared := spare(buf[:0], keys); s.evicts && s.mayFree(n, spared) && s.evict(spared) {
+		for s.used.Add(n); s.fits(0) || s.evict(spared); {
+			if s.fits(0) {
+				return n, nil
+			}
 		}
+		s.used.Add(-n)
 	}
-	return nil
+	if s.fits(n) {
+		return 0, nil
+	}
+	return 0, errs.Because(errs.ErrFull, "%d more bytes would pass the cap of %d, and too little may be evicted", n, s.cap)
 }
+
+func (s *Space) fits(n int64) bool { return s.used.Load()+n <= s.cap }
