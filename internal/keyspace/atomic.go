@@ -133,7 +133,8 @@ func (c *Call) writeBack(e *entry) {
 	case e.value.held == nil:
 		c.shard.signalWatchers(c.name) // it was written and deleted again
 	case e.value != c.Value():
-		c.put(e.value, e.deadline)
+		c.hold(e.value)
+		fallthrough
 	default:
 		c.setDeadline(e.deadline)
 	}

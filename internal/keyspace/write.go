@@ -2,8 +2,8 @@ package keyspace
 
 import "github.com/quintet/quintet/internal/journal"
 
-// Every write to a key goes through this file. Put, SetDeadline, Drop and MoveTo
-// change the entry. Whoever changes an object in place tells OnUndo and Journal, if
+// Every write to a key goes through this file. Put, Create, SetDeadline, Drop and
+// MoveTo change the entry. Whoever changes an object in place tells OnUndo and Journal, if
 // they need to know, and then calls Resized and one of Changed, Grew and Shrank.
 
 // Undoable reports whether changes to objects must be passed to OnUndo.
@@ -22,10 +22,20 @@ func (c *Call) Put(v Value, d Deadline) {
 	if c.Journaled() {
 		c.journalPut(v, d)
 	}
-	c.put(v, d)
+	c.hold(v)
+	c.setDeadline(d)
 }
 
-func (c *Call) put(v Value, d Deadline) {
+// Create is Put for a missing key and an empty object. The caller must fill that, and so
+// announces the write.
+func (c *Call) Create(o Object) {
+	if c.Journaled() {
+		c.journalPut(Of(o), None)
+	}
+	c.hold(Of(o))
+}
+
+func (c *Call) hold(v Value) {
 	sh := c.shard
 	if c.entry == nil {
 		c.entry, c.pos = sh.insert(c.name, c.hash)
@@ -37,7 +47,6 @@ func (c *Call) put(v Value, d Deadline) {
 		sh.restamp(&v)
 	}
 	c.Recode(v)
-	c.setDeadline(d)
 }
 
 // Rewrote is Put for the object that the current key holds, whose contents the
@@ -111,7 +120,8 @@ func (c *Call) MoveTo(key string) {
 	}
 	v, d := c.Value(), c.Deadline()
 	c.drop()
-	c.Seek(key).put(v, d)
+	c.Seek(key).hold(v)
+	c.setDeadline(d)
 }
 
 // Resized announces that the Size of the current key's object has changed by delta.

@@ -103,7 +103,7 @@ func Ensure[O any, P Pointer[O]](c *keyspace.Call, o P) P {
 		if o, _ = c.Spare().(P); o == nil {
 			o = new(O)
 		}
-		c.Put(keyspace.Of(o), keyspace.None)
+		c.Create(o)
 	}
 	return o
 }

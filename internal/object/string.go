@@ -144,7 +144,7 @@ func Write(c *keyspace.Call, offset int, part string) (int, error) {
 	}
 	if b == nil {
 		b = new(buffer)
-		c.Put(keyspace.Of(b), keyspace.None)
+		c.Create(b)
 	}
 	if c.Undoable() {
 		c.OnUndo(b.restore(offset, len(part)))
