@@ -58,3 +58,20 @@ func sorted(members []int) []int {
 	slices.Sort(members)
 	return members
 }
+
+func TestAlgebraOfLargeSetsOfUnequalSize(t *testing.T) {
+	const n = 120_000 // an index is in parts from 49,152
+	multiples := func(of int, keep func(int) bool) (members []int) {
+		for m := 0; m < n; m += of {
+			if keep(m) {
+				members = append(members, m)
+			}
+		}
+		return members
+	}
+	all := func(int) bool { return true }
+	twos, threes := Of(multiples(2, all)...), Of(multiples(3, all)...)
+	modeltest.EqualSlices(t, multiples(6, all), sorted(Inter(twos, threes)), "Inter")
+	modeltest.EqualSlices(t, multiples(2, func(m int) bool { return m%3 != 0 }), sorted(Diff(twos, threes)), "Diff")
+	modeltest.EqualSlices(t, multiples(1, func(m int) bool { return m%2 == 0 || m%3 == 0 }), sorted(Union(twos, threes)), "Union")
+}

@@ -27,7 +27,7 @@ type group struct {
 	slots [groupLen]slot
 }
 
-func tagOf(hash uint32) uint64 { return uint64(hash>>17)&0x7f | 0x80 }
+func tagOf(hash uint32) uint64 { return uint64(uint8(hash) | 0x80) }
 
 // match returns the top bit of each byte that may be the tag of hash.
 func (g *group) match(hash uint32) uint64 {
@@ -38,8 +38,8 @@ func (g *group) match(hash uint32) uint64 {
 // first returns the first slot of a result of match.
 func first(matches uint64) int { return bits.TrailingZeros64(matches) >> 3 }
 
-// A part is an open-addressed table of groups with no tombstones. Its size is zero
-// or a power of two.
+// A part is an open-addressed table of groups with no tombstones. Its size is zero, a power
+// of two or three times one, so that it is never much more than it needs to be.
 type part struct {
 	groups []group
 	used   int
@@ -47,9 +47,15 @@ type part struct {
 
 func (p *part) bytes() int64 { return int64(len(p.groups)) * 8 * (1 + groupLen) }
 
-// probe returns the nth group that hash tries. The step is odd, so it tries them all.
+// probe returns the nth group that hash tries. Neither 2 nor 3 divides the step, so it
+// tries them all.
 func (p *part) probe(hash uint32, n int) *group {
-	return &p.groups[(int(hash)+n*int(hash>>16|1))&(len(p.groups)-1)]
+	size := uint64(len(p.groups))
+	i := uint64(hash<<fanOutBits) * size >> 32
+	if n > 0 {
+		i = (i + uint64(n)*(6*uint64(hash&0xfff)+1)) % size
+	}
+	return &p.groups[i]
 }
 
 func (p *part) all() iter.Seq[slot] {
@@ -78,8 +84,8 @@ func (p *part) find(s slot) (*group, int) {
 }
 
 func (p *part) add(s slot) {
-	if p.used >= len(p.groups)*groupLoad {
-		p.resize(max(minGroups, 2*len(p.groups)))
+	if size := len(p.groups); p.used >= size*groupLoad {
+		p.resize(max(minGroups, size+1<<bits.Len(uint(size))/4))
 	}
 	p.place(s)
 	p.used++
@@ -109,7 +115,7 @@ func (p *part) remove(s slot) {
 	}
 	p.used--
 	if len(p.groups) > minGroups && p.used < len(p.groups) {
-		p.resize(len(p.groups) / 2)
+		p.resize(max(minGroups, len(p.groups)/2))
 	}
 }
 
