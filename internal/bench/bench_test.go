@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -25,6 +27,9 @@ func TestEveryRowGetsRightAnswers(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			b := &bench{config: tiny("", ""), suite: s.name}
 			s.run(b)
+			if errors.Is(b.err, exec.ErrNotFound) {
+				t.Skip(b.err)
+			}
 			require.NoError(t, b.err)
 			require.NotEmpty(t, b.results)
 			for _, r := range b.results {

@@ -13,6 +13,32 @@ const (
 	numeral    = "100"          // a value that can be incremented
 )
 
+// A pointFamily is the point calls on one kind of data.
+type pointFamily struct {
+	name  string
+	width int
+	ours  func() store
+	rows  []row
+}
+
+var pointFamilies = []pointFamily{
+	{"key", keyWidth, quintetKeyCalls, shuffledRows("Exists", "Type", "TTL", "Expire", "Del+Set")},
+	{"string", keyWidth, quintetStringCalls, shuffledRows("Get", "Set", "Incr", "IncrByFloat")},
+	{"hash", memberWidth, quintetHashCalls, shuffledRows("HGet", "HSet", "HDel+HSet", "HIncrBy")},
+	{"list", valueWidth, quintetListCalls, shuffledRows("RPush+LPop", "RPush+RPop", "LPush+RPop")},
+	{"set", memberWidth, quintetSetCalls, shuffledRows("SIsMember", "SAdd", "SRem+SAdd", "SCard", "SRandMember")},
+	{"zset", memberWidth, quintetZSetCalls, shuffledRows("ZScore", "ZRem+ZAdd", "ZAdd")},
+}
+
+func (f pointFamily) workload(size int, peer contender) workload {
+	return workload{
+		label:      sizeLabel(size),
+		entries:    keyspace{size, f.width},
+		rows:       f.rows,
+		contenders: []contender{{quintet, f.ours}, peer},
+	}
+}
+
 func quintetKeyCalls() store {
 	s := kv.New()
 	set := func(key string, _ int) bool { return s.Set(key, numeral, expire.After(longTTL)) == nil }

@@ -18,11 +18,13 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log"
 	"os"
+	"os/exec"
 	"regexp"
 	"runtime/pprof"
 	"time"
@@ -76,6 +78,10 @@ func run(w io.Writer, cfg config) error {
 	rows := 0
 	for _, s := range suites {
 		results, err := measure(s, cfg)
+		if errors.Is(err, exec.ErrNotFound) {
+			fmt.Fprintf(w, "\n## %s\n\nSkipped: %v.\n", s.name, err)
+			continue
+		}
 		if err != nil {
 			return err
 		}

@@ -16,22 +16,18 @@ func init() {
 		must: target{row: 5},
 		goal: target{row: 10},
 		run: func(b *bench) {
+			calls := map[string]func(*miniredis.RedisDB) store{
+				"key": miniKeyCalls, "string": miniStringCalls, "hash": miniHashCalls,
+				"list": miniListCalls, "set": miniSetCalls, "zset": miniZSetCalls,
+			}
 			for _, size := range b.sizes(thousand, million) {
-				family := func(width int, rows []row, contenders ...contender) {
-					b.compare(workload{label: sizeLabel(size), entries: keyspace{size, width}, rows: rows, contenders: contenders})
+				for _, f := range pointFamilies {
+					w := f.workload(size, mini(calls[f.name]))
+					if f.name == "string" {
+						w.contenders = append(w.contenders, contender{"buntdb", buntStringCalls})
+					}
+					b.compare(w)
 				}
-				family(keyWidth, shuffledRows("Exists", "Type", "TTL", "Expire", "Del+Set"),
-					contender{quintet, quintetKeyCalls}, mini(miniKeyCalls))
-				family(keyWidth, shuffledRows("Get", "Set", "Incr", "IncrByFloat"),
-					contender{quintet, quintetStringCalls}, mini(miniStringCalls), contender{"buntdb", buntStringCalls})
-				family(memberWidth, shuffledRows("HGet", "HSet", "HDel+HSet", "HIncrBy"),
-					contender{quintet, quintetHashCalls}, mini(miniHashCalls))
-				family(valueWidth, shuffledRows("RPush+LPop", "RPush+RPop", "LPush+RPop"),
-					contender{quintet, quintetListCalls}, mini(miniListCalls))
-				family(memberWidth, shuffledRows("SIsMember", "SAdd", "SRem+SAdd", "SCard", "SRandMember"),
-					contender{quintet, quintetSetCalls}, mini(miniSetCalls))
-				family(memberWidth, shuffledRows("ZScore", "ZRem+ZAdd", "ZAdd"),
-					contender{quintet, quintetZSetCalls}, mini(miniZSetCalls))
 			}
 		},
 	})

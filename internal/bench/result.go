@@ -44,7 +44,7 @@ func (r *result) median(contender string) float64 {
 func (r *result) ratio() float64 {
 	var peers []float64
 	for _, c := range r.contenders {
-		if c != quintet && c != floor {
+		if isPeer(c) {
 			peers = append(peers, r.median(c))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 func init() {
 	register(suite{
 		name: "stall",
-		about: "The longest of all calls, in ms, from one run with the collector off, which needs about 4 GB. Grow adds " +
+		about: "The longest of all calls, in ms, from one run with the collector off, which needs about 2 GB. Grow adds " +
 			"one element a call and delete removes them all in one. In expire the keys share a deadline, and in compact " +
 			"they are overwritten at SyncEverySecond until there is a new snapshot. Idle calls nothing: it is the " +
 			"machine's own noise.",
@@ -24,7 +24,7 @@ func init() {
 				return
 			}
 			b.stall("", []string{"idle"}, func(w []stopwatch) error {
-				for end := time.Now().Add(100 * b.sampleTime); time.Now().Before(end); {
+				for end := time.Now().Add(40 * b.sampleTime); time.Now().Before(end); {
 					w[0].time(func() bool { return true })
 				}
 				return nil
@@ -97,7 +97,9 @@ var growths = []growth{
 	{"hash", func(s *kv.Store, field string, _ int) bool { return is(true)(s.HSet(collection, field, numeral)) }},
 	{"list", func(s *kv.Store, value string, id int) bool { return is(id + 1)(s.RPush(collection, value)) }},
 	{"set", func(s *kv.Store, member string, _ int) bool { return is(1)(s.SAdd(collection, member)) }},
-	{"zset", func(s *kv.Store, member string, id int) bool { return is(true)(s.ZAdd(collection, float64(id), member)) }},
+	{"zset", func(s *kv.Store, member string, id int) bool {
+		return is(true)(s.ZAdd(collection, float64(id), member))
+	}},
 }
 
 func (g growth) run(size int, grow, remove *stopwatch) error {
@@ -122,9 +124,10 @@ var probes = []probe{
 		return err == nil || errors.Is(err, kv.ErrNotFound)
 	}},
 	{"DBSize", func(s *kv.Store, _ string) bool { return ok(s.DBSize()) }},
+	{"Stats", func(s *kv.Store, _ string) bool { return s.Stats().Keys >= 0 }},
 }
 
-// expireAtOnce gives all entries one deadline, and probes until none is left.
+// expireAtOnce gives all entries one deadline, and probes from then on for as long as it took to store them.
 func expireAtOnce(entries keyspace, p probe, w *stopwatch) error {
 	s := kv.New()
 	defer s.Close()
@@ -135,17 +138,15 @@ func expireAtOnce(entries keyspace, p probe, w *stopwatch) error {
 	if err := setAll(expire.After(longTTL)); err != nil {
 		return err
 	}
-	deadline := time.Now().Add(3 * time.Since(start)) // time enough to set them again
+	pass := time.Since(start)
+	deadline := time.Now().Add(2 * pass) // time enough to set them again
 	if err := setAll(expire.At(deadline)); err != nil {
 		return err
 	}
 	time.Sleep(time.Until(deadline) - time.Millisecond)
-	for left := entries.size; left > 0; {
-		for range 100 {
-			key, _ := keys.next()
-			w.time(func() bool { return p.call(s, key) })
-		}
-		w.time(func() bool { left = s.Stats().Keys; return true })
+	for end := time.Now().Add(time.Millisecond + pass); time.Now().Before(end); {
+		key, _ := keys.next()
+		w.time(func() bool { return p.call(s, key) })
 	}
 	return nil
 }

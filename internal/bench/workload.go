@@ -41,11 +41,14 @@ type contender struct {
 	open func() store
 }
 
-// Every contender is a peer, but for these two.
+// Every contender is a peer, but for these.
 const (
-	quintet = "quintet"
-	floor   = "xsync (floor)" // shown for scale: a bare map has no expiry
+	quintet       = "quintet"
+	quintetRemote = "kv/remote"
+	floor         = "xsync (floor)" // shown for scale: a bare map has no expiry
 )
+
+func isPeer(name string) bool { return name != quintet && name != quintetRemote && name != floor }
 
 // A store is a contender's live instance. It sits out the rows for which it has no loop.
 type store struct {
