@@ -12,8 +12,8 @@ func init() {
 		name: "cache",
 		about: "20-byte keys and 16-byte values. Fill starts from empty and set overwrites. In 90-10 and 50-50 two " +
 			"goroutines read and write Zipf keys in that proportion, and the time is wall time over the calls of both.",
-		must: target{mean: 1.4, row: 0.8},
-		goal: target{mean: 2, row: 1},
+		must: cacheMust,
+		goal: cacheGoal,
 		run: func(b *bench) {
 			for _, size := range b.sizes(thousand, million) {
 				for _, ttl := range []time.Duration{0, longTTL} {
@@ -25,6 +25,8 @@ func init() {
 	})
 }
 
+var cacheMust, cacheGoal = target{mean: 1.4, row: 0.8}, target{mean: 2, row: 1}
+
 // longTTL outlasts any turn.
 const longTTL = time.Hour
 
@@ -34,6 +36,7 @@ type account struct{ ID, Balance int64 }
 type cache[V comparable] struct {
 	get func(key string) (V, bool)
 	set func(key string, value V) bool
+	del func(key string)
 
 	store // the optional functions only
 }
@@ -70,10 +73,12 @@ func cacheWorkload[V comparable](kind string, size int, ttl time.Duration, ours 
 func (c cache[V]) storing(value V) store {
 	c.fill = c.mix(value, 10)
 	c.loops = map[string]loop{
-		"get":   c.mix(value, 0),
-		"set":   c.mix(value, 10),
-		"90-10": spread(2, c.mix(value, 1)),
-		"50-50": spread(2, c.mix(value, 5)),
+		"get":      c.mix(value, 0),
+		"set":      c.mix(value, 10),
+		"90-10":    spread(2, c.mix(value, 1)),
+		"50-50":    spread(2, c.mix(value, 5)),
+		"hot":      spread(2, c.mix(value, 0)),
+		"70-20-10": c.churn(value),
 	}
 	return c.store
 }
@@ -110,6 +115,7 @@ func quintetStrings(ttl time.Duration) cache[string] {
 			}
 			return s.Set(key, value, expire.After(ttl)) == nil
 		},
+		del:   func(key string) { orPanic(s.Del(key)) },
 		store: storeOfKeys(s),
 	}
 }
@@ -128,6 +134,7 @@ func quintetValues[V comparable](ttl time.Duration) cache[V] {
 			}
 			return kv.ValueOf[V](s, key).Set(value, expire.After(ttl)) == nil
 		},
+		del:   func(key string) { orPanic(kv.ValueOf[V](s, key).Del()) },
 		store: storeOfKeys(s),
 	}
 }

@@ -22,6 +22,7 @@ func otterCache[V comparable](ttl time.Duration) cache[V] {
 	return cache[V]{
 		get:   func(key string) (V, bool) { return c.GetIfPresent(key) },
 		set:   func(key string, value V) bool { c.Set(key, value); return true },
+		del:   func(key string) { c.Invalidate(key) },
 		store: store{settle: c.CleanUp, count: c.EstimatedSize, close: func() { c.StopAllGoroutines() }},
 	}
 }
@@ -50,6 +51,7 @@ func ristrettoCache[V comparable](ttl time.Duration) cache[V] {
 			}
 			return true
 		},
+		del:   c.Del,
 		store: store{settle: c.Wait, count: count, close: c.Close},
 	}
 }
@@ -64,6 +66,7 @@ func goCache[V comparable](ttl time.Duration) cache[V] {
 			return value, ok
 		},
 		set:   func(key string, value V) bool { c.SetDefault(key, value); return true },
+		del:   c.Delete,
 		store: store{count: c.ItemCount},
 	}
 }
@@ -79,6 +82,7 @@ func ttlCache[V comparable](ttl time.Duration) cache[V] {
 			return value, false
 		},
 		set:   func(key string, value V) bool { return c.Set(key, value, ttl) != nil },
+		del:   c.Delete,
 		store: store{count: c.Len},
 	}
 }
@@ -88,6 +92,7 @@ func xsyncMap[V comparable](time.Duration) cache[V] {
 	return cache[V]{
 		get:   func(key string) (V, bool) { return m.Load(key) },
 		set:   func(key string, value V) bool { m.Store(key, value); return true },
+		del:   m.Delete,
 		store: store{count: m.Size},
 	}
 }

@@ -46,6 +46,9 @@ func (k keyspace) zipf() ring {
 	return k.ring(ids)
 }
 
+// hot returns one key, over and over.
+func (k keyspace) hot() ring { return k.ring([]int{0}) }
+
 func (k keyspace) ring(ids []int) ring {
 	var keys strings.Builder
 	keys.Grow(len(ids) * k.width)
