@@ -4,6 +4,8 @@
 //
 //	go run -C internal/bench .
 //	go run -C internal/bench . -run 'cache/get/.*/1M' -only 'quintet|otter' -rounds 9
+//	go run -C internal/bench . -run '^(cache|zset|durable)/' -chart /tmp/speed.svg
+//	go run -C internal/bench . -run sweep/zset/ZRank -only 'store|data'
 //	go run -C internal/bench . -run zset/rank -cpuprofile /tmp/cpu.out
 //	go tool pprof -tagfocus contender=quintet /tmp/cpu.out
 //
@@ -36,6 +38,7 @@ type config struct {
 	rounds           int
 	sampleTime       time.Duration
 	maxSize          int
+	chart            string // the file to draw in, if any
 }
 
 // A suite is one table of the report.
@@ -61,6 +64,7 @@ func main() {
 	flag.IntVar(&cfg.rounds, "rounds", 3, "samples a contender takes of each row")
 	flag.DurationVar(&cfg.sampleTime, "time", 50*time.Millisecond, "least length of a sample")
 	flag.IntVar(&cfg.maxSize, "max", 10*million, "cut every size down to this many `entries`")
+	flag.StringVar(&cfg.chart, "chart", "", "draw the mean ratio of each suite that ran in an SVG `file`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to `file`; timed code is labelled with row and contender")
 	flag.Parse()
 	if flag.NArg() > 0 || cfg.rounds < 1 || cfg.sampleTime <= 0 || cfg.maxSize < pageSize {
@@ -76,6 +80,7 @@ func main() {
 func run(w io.Writer, cfg config) error {
 	printMachine(w, cfg)
 	rows := 0
+	var headlines []headline
 	for _, s := range suites {
 		results, err := measure(s, cfg)
 		if errors.Is(err, exec.ErrNotFound) {
@@ -88,12 +93,21 @@ func run(w io.Writer, cfg config) error {
 		if len(results) > 0 {
 			printSuite(w, s, results)
 		}
+		if h, ok := headlineOf(s, results); ok {
+			headlines = append(headlines, h)
+		}
 		rows += len(results)
 	}
 	if rows == 0 {
 		return fmt.Errorf("nothing matches -run %q -only %q", &cfg.rows, &cfg.contenders)
 	}
-	return nil
+	if cfg.chart == "" {
+		return nil
+	}
+	if headlines == nil {
+		return errors.New("no ratio to chart: run Quintet and a peer")
+	}
+	return os.WriteFile(cfg.chart, []byte(chart(headlines)), 0o644)
 }
 
 // profiled calls fn, under the CPU profiler unless path is empty.

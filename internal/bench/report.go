@@ -29,8 +29,8 @@ func cpuName() string {
 	return "Unknown CPU"
 }
 
-func printSuite(w io.Writer, s suite, results []*result) {
-	var contenders []string
+// contendersOf returns all who ran, in the order of their first samples.
+func contendersOf(results []*result) (contenders []string) {
 	for _, r := range results {
 		for _, c := range r.contenders {
 			if !slices.Contains(contenders, c) {
@@ -38,6 +38,11 @@ func printSuite(w io.Writer, s suite, results []*result) {
 			}
 		}
 	}
+	return contenders
+}
+
+func printSuite(w io.Writer, s suite, results []*result) {
+	contenders := contendersOf(results)
 	table := [][]string{slices.Concat([]string{"row"}, contenders, []string{"ratio", "verdict"})}
 	for _, r := range results {
 		cells := []string{r.name}
