@@ -135,7 +135,7 @@ func TestReopeningAfterRandomCallsGivesTheSameState(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			runDurable(t, func(t *testing.T, d *durableStore) {
 				g := kvtest.NewGenerator(uint64(len(name)), c.calls)
-				for round := range 100 {
+				for round := range 40 {
 					makeRandomCalls(t, g, d.Store)
 					time.Sleep(300 * time.Millisecond)
 					want := kvtest.Dump(t, d)

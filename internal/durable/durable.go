@@ -93,7 +93,8 @@ func dump(space *keyspace.Space, write func([]byte) error) (err error) {
 		record.Reset()
 	}
 	space.Dump(func(key string, change journal.Change) {
-		if record.Add(key, change); len(record.Bytes()) >= recordLen {
+		// Each record repeats its key, which must stay a small part of it.
+		if record.Add(key, change); len(record.Bytes())/8 >= max(recordLen/8, len(key)) {
 			flush()
 		}
 	})

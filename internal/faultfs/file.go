@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 )
 
@@ -149,4 +150,28 @@ func (f *file) Close() error {
 		f.closed = true
 		return fault
 	})
+}
+
+// ReadFile returns the contents of a file that exists. It is no operation to the hook.
+func (f *FS) ReadFile(name string) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	c := f.names[name].cached
+	b := make([]byte, 0, len(c.sectors)*sectorLen)
+	for _, s := range c.sectors {
+		b = append(b, s[:]...)
+	}
+	return string(b[:c.size])
+}
+
+// WriteFile puts a file and its directories durably in place. It is no operation to the hook.
+func (f *FS) WriteFile(name, text string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	n := new(node)
+	n.write([]byte(text), 0)
+	n.stored, n.dirty = n.cached.clone(), nil
+	for path := name; !isRoot(path); path, n = filepath.Dir(path), new(node) {
+		f.names[path], f.durable[path] = n, n
+	}
 }

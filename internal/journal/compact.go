@@ -9,8 +9,10 @@ import (
 )
 
 // The files are compacted once they hold minWaste bytes more than one and a half times the live
-// data. Writers are slowed while they hold maxWaste more than six times.
+// data, or backups have left more than maxLogs. Writers are slowed while they hold maxWaste more
+// than six times.
 const (
+	maxLogs  = 16
 	minWaste = 1 << 20
 	maxWaste = 256 << 20
 )
@@ -19,7 +21,8 @@ const (
 func (l *Log) review() {
 	live := l.cfg.Live()
 	l.behind = l.compacting && l.stored > maxWaste+6*live
-	if l.compacting || l.closed || l.Err() != nil || l.stored <= minWaste+live+live/2 {
+	due := l.stored > minWaste+live+live/2 || l.logs > maxLogs
+	if !due || l.compacting || l.closed || l.Err() != nil {
 		return
 	}
 	l.compacting = true
@@ -52,7 +55,7 @@ func (l *Log) compact() error {
 	}
 	l.history.first = l.history.last
 	l.mu.Lock()
-	l.stored += left - size
+	l.stored, l.logs = l.stored+left-size, 1
 	l.mu.Unlock()
 	return l.dir.prune(l.history)
 }
@@ -76,6 +79,7 @@ func (l *Log) rotate() (old history, size int64, err error) {
 	for l.writing {
 		l.idle.Wait()
 	}
+	l.logs++
 	l.write(next)
 	return old, l.stored, l.Err()
 }

@@ -76,13 +76,14 @@ func (d *dir) pathOf(n name) string {
 	return filepath.Join(d.path, fmt.Sprintf("quintet-%010d%s", n.number, n.ext))
 }
 
-// list returns the journal's files, and no others.
+// list returns the journal's files, and no others, by rising number.
 func (d *dir) list() (names []name, err error) {
 	all, err := d.fs.ReadDir(d.path)
 	for _, file := range all {
 		if m := ownName.FindStringSubmatch(file); m != nil {
-			number, _ := strconv.ParseInt(m[1], 10, 64)
-			names = append(names, name{number, m[2] + m[3]})
+			if number, _ := strconv.ParseInt(m[1], 10, 64); number > 0 {
+				names = append(names, name{number, m[2] + m[3]})
+			}
 		}
 	}
 	return names, err

@@ -14,6 +14,7 @@ import (
 // An FS is what a journal needs of a file system. Tests give it one that fails.
 type FS interface {
 	MkdirAll(name string, perm fs.FileMode) error
+	// ReadDir returns the names in a directory, sorted.
 	ReadDir(name string) ([]string, error)
 	OpenFile(name string, flag int, perm fs.FileMode) (File, error)
 	Rename(from, to string) error

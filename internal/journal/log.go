@@ -51,6 +51,7 @@ type Log struct {
 	timer          *time.Timer // will sync what is pending, if nobody else does
 	due            []time.Time // when each batch that a timer is syncing passes lazyLimit
 	stored         int64       // bytes in the files of history
+	logs           int64       // how many of those are logs
 	compacting     bool
 	behind         bool // compaction is not keeping up
 	closed         bool

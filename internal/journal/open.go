@@ -25,7 +25,7 @@ func (l *Log) recover(apply func([]byte) error) (err error) {
 		return err
 	}
 	if l.history.last == 0 {
-		l.history.last = 1
+		l.history = history{1, 1}
 		if err := l.dir.start(1); err != nil {
 			return err
 		}
@@ -34,6 +34,7 @@ func (l *Log) recover(apply func([]byte) error) (err error) {
 	if err != nil {
 		return err
 	}
+	l.logs = l.history.last - l.history.first + 1
 	if l.out, err = l.dir.openLog(l.history.last, end); err != nil {
 		return err
 	}
@@ -44,16 +45,16 @@ func (l *Log) recover(apply func([]byte) error) (err error) {
 	return l.dir.prune(l.history)
 }
 
-// survey returns the history that the directory should hold. Its last is 0 if there is none.
+// survey returns the history that the directory should hold. It is zero if there is none.
 func (d *dir) survey() (history, error) {
 	names, err := d.list()
-	h := history{first: 1}
+	var h history
 	for _, n := range names {
-		switch n.ext {
-		case snapExt:
-			h.first, h.last = max(h.first, n.number), max(h.last, n.number)
-		case logExt:
-			h.last = max(h.last, n.number)
+		if n.ext == snapExt || n.ext == logExt {
+			h.last = n.number
+		}
+		if n.ext == snapExt || h.first == 0 { // a first log that is not log 1 lacks its snapshot
+			h.first = h.last
 		}
 	}
 	return h, err
