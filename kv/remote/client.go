@@ -37,6 +37,7 @@ type link struct {
 	root    *Client
 	rdb     redis.UniversalClient
 	cluster cluster // nil unless rdb is one
+	opaque  bool    // rdb is of a type that may hide a cluster
 	owned   bool    // Close closes rdb
 
 	life    context.Context // its cause is why no more calls are made
@@ -50,6 +51,7 @@ type link struct {
 type cluster interface {
 	Options() *redis.ClusterOptions
 	ForEachMaster(ctx context.Context, fn func(context.Context, *redis.Client) error) error
+	ReloadState(ctx context.Context)
 }
 
 var (
@@ -73,6 +75,8 @@ func New(c redis.UniversalClient) *Client {
 		l.allowBlocks(o.PoolSize, o.MaxActiveConns, o.ReadTimeout)
 	case *redis.Ring:
 		l.end(errRing)
+	default:
+		l.opaque = true
 	}
 	return l.root
 }

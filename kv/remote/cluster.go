@@ -34,9 +34,16 @@ func slot(key string) (crc uint16) {
 	return crc % (1 << 14)
 }
 
+func isCluster(ctx context.Context, c redis.UniversalClient) bool {
+	return c.ClusterInfo(ctx).Err() == nil
+}
+
 // masters returns a copy of r for each server that it concerns: all, if it names no key.
 func (r *request) masters() ([]*request, error) {
-	if r.cluster == nil || len(r.keys) > 0 || r.life.Err() != nil {
+	switch whole := len(r.keys) == 0 && r.life.Err() == nil; {
+	case whole && r.opaque && isCluster(r.ctx, r.rdb):
+		return nil, r.named(errHiddenMasters)
+	case !whole || r.cluster == nil:
 		return []*request{r}, nil
 	}
 	var (

@@ -48,7 +48,7 @@ func connect(url string) (redis.UniversalClient, error) {
 		return open(url, redis.ParseFailoverURL, redis.NewFailoverClient, func(o *redis.FailoverOptions) *int { return &o.PoolSize })
 	case !query.Has("addr"):
 		one, err := open(url, redis.ParseURL, redis.NewClient, func(o *redis.Options) *int { return &o.PoolSize })
-		if err != nil || one.ClusterInfo(context.Background()).Err() != nil {
+		if err != nil || !isCluster(context.Background(), one) {
 			return one, err
 		}
 		_ = one.Close() // it has served to find the cluster

@@ -114,7 +114,7 @@ func (p pair) do(call kvtest.Call, n int) {
 		p.checkPicks(call, pool, want, got)
 		return
 	case call.Method == "TTL":
-		require.InDelta(p, must(time.ParseDuration(want + "s"))(p.T), must(time.ParseDuration(got + "s"))(p.T), float64(patience), call)
+		require.InDelta(p, must(time.ParseDuration(want+"s"))(p.T), must(time.ParseDuration(got+"s"))(p.T), float64(patience), call)
 		return
 	case call.Is(kvtest.Timed):
 		p.alignDeadlines(call)

@@ -33,6 +33,9 @@ var refusals = []struct {
 var errSlots = errs.Because(kv.ErrInvalid,
 	"the keys lie in different slots of the cluster; give them one hash tag, as in {user:7}:cart and {user:7}:wishes")
 
+var errHiddenMasters = errs.Because(kv.ErrInvalid,
+	"the client hides the masters of its cluster; give New the *redis.ClusterClient itself")
+
 // translate turns an error of go-redis into one of package kv.
 func (r *request) translate(err error) error {
 	if refusal, ok := errors.AsType[redis.Error](err); ok && !neverSent(err) {

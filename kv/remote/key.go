@@ -71,7 +71,7 @@ func (c *Client) Scan(pattern string) iter.Seq2[string, error] {
 // RandomKey is [kv.Store.RandomKey], but the server's pick is only roughly uniform.
 func (c *Client) RandomKey() (string, error) {
 	r := c.read("RANDOMKEY")
-	if c.cluster == nil {
+	if c.cluster == nil && !c.opaque {
 		return r.text()
 	}
 	masters, sizes, err := fromMasters(c.read("DBSIZE").as(r.name), (*request).int)

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"math"
 
 	"github.com/redis/go-redis/v9"
 
@@ -59,6 +60,8 @@ func (c *Client) LIndex(key string, index int) (string, error) {
 
 // LSet is [kv.Store.LSet].
 func (c *Client) LSet(key string, index int, value string) error {
+	// Redis 8 and Valkey heed only the low 32 bits, and would overwrite some other element.
+	index = min(max(index, math.MinInt32), math.MaxInt32)
 	return c.write("LSET", key).arg(index, value).done()
 }
 

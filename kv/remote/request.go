@@ -131,16 +131,28 @@ func (r *request) process(cmd redis.Cmder) error {
 		node = r.rdb
 	}
 	if ctx.Done() == nil {
-		return node.Process(ctx, cmd)
+		return r.exchange(node, cmd)
 	}
 	done := make(chan error, 1)
-	go func() { done <- node.Process(ctx, cmd) }()
+	go func() { done <- r.exchange(node, cmd) }()
 	select {
 	case err := <-done:
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+func (r *request) exchange(node processor, cmd redis.Cmder) error {
+	err := node.Process(r.ctx, cmd)
+	if err == nil {
+		err = cmd.Err() // a deferred pipeline has only queued it so far
+	}
+	if _, replied := errors.AsType[redis.Error](err); err != nil && !replied && r.cluster != nil {
+		// go-redis looks for a dead master's heir only when it retries, so never after a write.
+		r.cluster.ReloadState(r.ctx)
+	}
+	return err
 }
 
 func (r *request) done() error {

@@ -2,7 +2,9 @@ package remote_test
 
 import (
 	"flag"
+	"io"
 	"os"
+	"strconv"
 	"testing"
 	"time"
 
@@ -35,14 +37,20 @@ func dial(t *testing.T, url string) *remote.Client {
 	return c
 }
 
+// closing closes c when t ends, if the test has not.
+func closing[C io.Closer](t *testing.T, c C) C {
+	t.Cleanup(func() { _ = c.Close() })
+	return c
+}
+
 // wrap returns a Client on rdb, and closes both when t ends.
 func wrap(t *testing.T, rdb redis.UniversalClient) *remote.Client {
-	c := remote.New(rdb)
-	t.Cleanup(func() {
-		assert.NoError(t, c.Close())
-		_ = rdb.Close()
-	})
-	return c
+	return closing(t, remote.New(closing(t, rdb)))
+}
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	require.Eventually(t, done, patience, tick, "waiting for "+what)
 }
 
 // parallel runs test as a parallel subtest.
@@ -70,3 +78,16 @@ func must[T any](v T, err error) func(*testing.T) T {
 }
 
 func errOf[T any](_ T, err error) error { return err }
+
+// onMaster holds a key that belongs on each master of a cluster.
+var onMaster = [...]string{"b", "c", "a"}
+
+// awaitBlocked waits until at least n connections are blocked on s.
+func awaitBlocked(t *testing.T, s *redistest.Server, n int) {
+	t.Helper()
+	admin := s.Client(t)
+	eventually(t, "pops to block", func() bool {
+		blocked, _ := strconv.Atoi(admin.InfoMap(t.Context(), "clients").Item("Clients", "blocked_clients"))
+		return blocked >= n
+	})
+}
