@@ -5,6 +5,7 @@ import (
 	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/raw"
+	"github.com/quintet/quintet/internal/size"
 )
 
 // A Hash is a hash under a key.
@@ -41,7 +42,7 @@ func (h *Hash[F, V]) Need(c *keyspace.Call, field F, value V) int64 {
 	if old, ok := h.Get(field); ok {
 		return excess(c, &h.weight, value, old)
 	}
-	return growth(c, field) + growth(c, value)
+	return growth(c, field) + growth(c, value) + size.Indexed
 }
 
 // Put gives field a value and reports whether the field is new.

@@ -49,7 +49,7 @@ func SetOf(members []string) *Set[string] {
 func (s *Set[T]) Need(c *keyspace.Call, members []T) (n int64) {
 	for _, member := range members {
 		if !s.Has(member) {
-			n += growth(c, member)
+			n += growth(c, member) + size.Indexed
 		}
 	}
 	return n

@@ -73,7 +73,11 @@ func pointee[T any](c *keyspace.Call, v T) int64 {
 
 // growth returns about what a collection grows by with one more element.
 func growth[T any](c *keyspace.Call, element T) int64 {
-	return max(raw.Sizeof[T](1), 1) + pointee(c, element)
+	place := max(raw.Sizeof[T](1), 1)
+	if _, text := any(&element).(*string); text || !c.Capped() {
+		return place + pointee(c, element)
+	}
+	return place + size.Cost(element)
 }
 
 // excess returns what a collection grows by when v replaces its element old.

@@ -3,6 +3,7 @@ package size
 import (
 	"reflect"
 
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -30,7 +31,7 @@ func Count[T any](l *Ledger, element T, sign int, onUndo func(func())) int64 {
 		p, _ := l.refs.Put(at)
 		old, now := p.Value, account{p.Value.bytes, p.Value.count + sign}
 		if sign > 0 {
-			now.bytes = new(walk).follow(v)
+			now.bytes = reach(v)
 		} else if now.count <= 0 {
 			now = account{}
 		}
@@ -50,6 +51,13 @@ func (l *Ledger) set(at address, a account) {
 		p, _ := l.refs.Put(at)
 		p.Value = a
 	}
+}
+
+// Cost returns about the most that entering an element adds: what it points to, and its accounts.
+func Cost[T any](element T) int64 {
+	return held(reflect.ValueOf(&element).Elem(), func(v reflect.Value) int64 {
+		return reach(v) + raw.Sizeof[table.Pair[address, account]](1) + Indexed
+	})
 }
 
 // Known returns the bytes that an element of the collection was found to point to.

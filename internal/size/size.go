@@ -9,8 +9,12 @@ import (
 // Alloc returns about what the allocator spends on n bytes.
 func Alloc(n int) int64 { return int64(n+7)&^7 + int64(n>>4) }
 
-// Of returns the bytes that v points to, directly or not. It counts what it reaches twice once,
-// and leaves out channels, functions and time zones. Nothing may write to that memory meanwhile.
+// Indexed is about what the index of a table spends on an entry.
+const Indexed = 16
+
+// Of returns the bytes that v points to, directly or not. What it reaches twice counts once, unless
+// that is a string or a slice of numbers. It leaves out channels, functions and time zones. Nothing
+// may write to that memory meanwhile.
 func Of[T any](v T) int64 {
 	var w walk
 	return held(reflect.ValueOf(&v).Elem(), w.follow)
@@ -75,27 +79,48 @@ func addressOf(v reflect.Value) address {
 	return address{v.Pointer(), -int(v.Type().Elem().Size())} // a struct is not its first field
 }
 
-// A walk is the set of addresses that have been counted.
-type walk struct{ seen map[address]bool }
+// A walk counts what references lead to, each once. It keeps a list of those still to visit, since a
+// long chain would overflow the stack.
+type walk struct {
+	seen    map[address]bool
+	pending []reflect.Value
+}
 
-// follow returns the bytes that a pointer, map or slice leads to.
+// reach returns the bytes that a pointer, map or slice leads to.
+func reach(v reflect.Value) int64 { return new(walk).follow(v) }
+
+// follow is reach, less what w has already counted.
 func (w *walk) follow(v reflect.Value) (n int64) {
-	if w.seen[addressOf(v)] {
-		return 0
-	}
 	if w.seen == nil {
 		w.seen = map[address]bool{}
 	}
-	w.seen[addressOf(v)] = true
+	for w.note(v); len(w.pending) > 0; {
+		last := len(w.pending) - 1
+		v, w.pending = w.pending[last], w.pending[:last]
+		n += target(v, w.note)
+	}
+	return n
+}
+
+// note leaves a reference for later, and so returns 0.
+func (w *walk) note(v reflect.Value) int64 {
+	if at := addressOf(v); !w.seen[at] {
+		w.seen[at], w.pending = true, append(w.pending, v)
+	}
+	return 0
+}
+
+// target returns the size of what a pointer, map or slice refers to, plus what that holds.
+func target(v reflect.Value, ref func(reflect.Value) int64) (n int64) {
 	t := v.Type()
 	switch v.Kind() {
 	case reflect.Pointer:
-		return allocOf(t.Elem(), 1) + held(v.Elem(), w.follow)
+		return allocOf(t.Elem(), 1) + held(v.Elem(), ref)
 	case reflect.Slice:
-		return allocOf(t.Elem(), v.Cap()) + heldByElements(v, w.follow)
+		return allocOf(t.Elem(), v.Cap()) + heldByElements(v, ref)
 	}
 	for key, value := range v.Seq2() {
-		n += held(key, w.follow) + held(value, w.follow)
+		n += held(key, ref) + held(value, ref)
 	}
 	return n + mapBytes(v.Len(), int(t.Key().Size()+t.Elem().Size()))
 }
