@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -50,9 +51,12 @@ func (c *Client) await(ctx context.Context, name string, keys []string, try, blo
 	if err := ask(try); !errors.Is(err, kv.ErrNotFound) {
 		return err
 	}
-	leave, first := c.lines.join(ctx, fmt.Sprintf("%s%q", name, keys))
-	defer leave()
-	if !first {
+	line := fmt.Sprintf("%s%q", name, keys)
+	turn := c.lines.join(line)
+	defer c.lines.leave(line, turn)
+	select {
+	case <-turn:
+	case <-ctx.Done():
 		return ended()
 	}
 	err := kv.ErrNotFound
@@ -70,43 +74,37 @@ func (c *Client) await(ctx context.Context, name string, keys []string, try, blo
 	return err
 }
 
-// lines holds a line for each set of keys that pops wait for.
+// lines holds a line for each set of keys that pops wait for. A waiter is a channel that is
+// closed when it comes first.
 type lines struct {
 	mu     sync.Mutex
-	byName map[string]*line
+	byName map[string][]chan struct{}
 }
 
-type line struct {
-	turn    chan struct{}
-	waiters int
-}
-
-// join waits to be first in the named line, or for ctx. Either way the caller must leave.
-func (ls *lines) join(ctx context.Context, name string) (leave func(), first bool) {
+func (ls *lines) join(name string) (turn chan struct{}) {
 	ls.mu.Lock()
-	l := ls.byName[name]
-	if l == nil {
-		l = &line{turn: make(chan struct{}, 1)}
-		ls.byName[name] = l
+	defer ls.mu.Unlock()
+	turn = make(chan struct{})
+	if len(ls.byName[name]) == 0 {
+		close(turn)
 	}
-	l.waiters++
-	ls.mu.Unlock()
+	ls.byName[name] = append(ls.byName[name], turn)
+	return turn
+}
 
-	select {
-	case l.turn <- struct{}{}:
-		first = true
-	case <-ctx.Done():
+func (ls *lines) leave(name string, turn chan struct{}) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	switch line := ls.byName[name]; {
+	case len(line) == 1:
+		delete(ls.byName, name)
+	case line[0] == turn:
+		ls.byName[name] = line[1:]
+		close(line[1])
+	default:
+		i := slices.Index(line, turn)
+		ls.byName[name] = slices.Delete(line, i, i+1)
 	}
-	return func() {
-		if first {
-			<-l.turn
-		}
-		ls.mu.Lock()
-		defer ls.mu.Unlock()
-		if l.waiters--; l.waiters == 0 {
-			delete(ls.byName, name)
-		}
-	}, first
 }
 
 // popped is the reply to a pop of one element from one of several keys.

@@ -62,7 +62,7 @@ var (
 // New returns a Client that uses c, which stays the caller's to close. It makes no call. On a
 // [redis.Ring] every call fails with [kv.ErrInvalid].
 func New(c redis.UniversalClient) *Client {
-	l := &link{rdb: c, lines: lines{byName: map[string]*line{}}}
+	l := &link{rdb: c, lines: lines{byName: map[string][]chan struct{}{}}}
 	l.root = &Client{l, context.Background()}
 	l.life, l.end = context.WithCancelCause(context.Background())
 	switch c := c.(type) {

@@ -26,7 +26,8 @@ var errURL = errs.Because(kv.ErrInvalid,
 //	redis://a:6379?addr=b:6379&addr=c:6379       a cluster, by several nodes
 //	redis://a:26379?master_name=m&addr=b:26379   Sentinel
 //
-// Other parameters are those of [redis.ParseURL], [redis.ParseClusterURL] and
+// With Sentinel, user:password@ is for the sentinels, and the parameters username and password
+// are for the master. Other parameters are those of [redis.ParseURL], [redis.ParseClusterURL] and
 // [redis.ParseFailoverURL]. No error shows the password.
 func Dial(url string) (*Client, error) {
 	rdb, err := connect(url)
@@ -43,17 +44,33 @@ func connect(url string) (redis.UniversalClient, error) {
 	if err != nil || strings.Contains(u.Opaque+u.EscapedPath()+u.RawQuery, "@") || u.Fragment != "" {
 		return nil, errURL
 	}
-	switch query := u.Query(); {
+	query, err := neturl.ParseQuery(u.RawQuery)
+	switch {
+	case err != nil:
+		return nil, errURL
 	case query.Has("master_name"):
-		return open(url, redis.ParseFailoverURL, redis.NewFailoverClient, func(o *redis.FailoverOptions) *int { return &o.PoolSize })
+		return open(url, parseSentinel, redis.NewFailoverClient, func(o *redis.FailoverOptions) *int { return &o.PoolSize })
 	case !query.Has("addr"):
 		one, err := open(url, redis.ParseURL, redis.NewClient, func(o *redis.Options) *int { return &o.PoolSize })
 		if err != nil || !isCluster(context.Background(), one) {
 			return one, err
 		}
 		_ = one.Close() // it has served to find the cluster
+	case strings.Trim(u.Path, "/0") != "":
+		return nil, errs.Because(kv.ErrInvalid, "a cluster has only database 0")
 	}
 	return open(url, redis.ParseClusterURL, redis.NewClusterClient, func(o *redis.ClusterOptions) *int { return &o.PoolSize })
+}
+
+func parseSentinel(url string) (*redis.FailoverOptions, error) {
+	o, err := redis.ParseFailoverURL(url)
+	switch {
+	case err != nil && strings.Contains(url, "password="): // an unknown parameter may be the rest of it
+		return nil, errors.New("a parameter is unknown or malformed; in a password, percent-encode &")
+	case err == nil && (o.RouteByLatency || o.RouteRandomly): // on which NewFailoverClient panics
+		return nil, errors.New("route_by_latency and route_randomly need redis.NewFailoverClusterClient and New")
+	}
+	return o, err
 }
 
 // Connections are made as they are needed, so a large pool costs nothing until pops block.

@@ -4,12 +4,10 @@ import (
 	"flag"
 	"io"
 	"os"
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -25,7 +23,7 @@ const (
 func TestMain(m *testing.M) {
 	// The tests mostly wait for servers, so more can run at once than there are cores.
 	_ = flag.Set("test.parallel", "8")
-	logging.Disable()
+	redis.SetLogger(&logged)
 	os.Exit(m.Run())
 }
 
@@ -81,13 +79,3 @@ func errOf[T any](_ T, err error) error { return err }
 
 // onMaster holds a key that belongs on each master of a cluster.
 var onMaster = [...]string{"b", "c", "a"}
-
-// awaitBlocked waits until at least n connections are blocked on s.
-func awaitBlocked(t *testing.T, s *redistest.Server, n int) {
-	t.Helper()
-	admin := s.Client(t)
-	eventually(t, "pops to block", func() bool {
-		blocked, _ := strconv.Atoi(admin.InfoMap(t.Context(), "clients").Item("Clients", "blocked_clients"))
-		return blocked >= n
-	})
-}

@@ -17,12 +17,20 @@ func (c *Client) ZRevRange(key string, start, stop int) ([]kv.Z, error) {
 
 // ZRangeByScore is [kv.Store.ZRangeByScore].
 func (c *Client) ZRangeByScore(key string, min, max float64, offset, count int) ([]kv.Z, error) {
-	return c.read("ZRANGEBYSCORE", key).scores(min, max).arg("WITHSCORES", "LIMIT", offset, count).entries()
+	return c.read("ZRANGEBYSCORE", key).scores(min, max).arg("WITHSCORES").limit(offset, count).entries()
 }
 
 // ZRevRangeByScore is [kv.Store.ZRevRangeByScore].
 func (c *Client) ZRevRangeByScore(key string, max, min float64, offset, count int) ([]kv.Z, error) {
-	return c.read("ZREVRANGEBYSCORE", key).scores(max, min).arg("WITHSCORES", "LIMIT", offset, count).entries()
+	return c.read("ZREVRANGEBYSCORE", key).scores(max, min).arg("WITHSCORES").limit(offset, count).entries()
+}
+
+// limit adds a page of a range. A negative offset gives nothing, which Valkey must be told.
+func (r *request) limit(offset, count int) *request {
+	if offset < 0 {
+		offset, count = 0, 0
+	}
+	return r.arg("LIMIT", offset, count)
 }
 
 // ZCount is [kv.Store.ZCount].
@@ -41,7 +49,7 @@ func (c *Client) ZRevRangeByLex(key string, max, min zset.Bound[string], offset,
 }
 
 func (c *Client) byLex(command, key, from, to string, offset, count int) ([]kv.Z, error) {
-	r := c.run(command, scoredScript, key).arg(command, from, to, "LIMIT", offset, count)
+	r := c.run(command, scoredScript, key).arg(command, from, to).limit(offset, count)
 	r.writes = false
 	return r.entries()
 }
