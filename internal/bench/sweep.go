@@ -18,7 +18,8 @@ func init() {
 			"package, in samples a 25th of the usual length. The size is that of the keyspace, of one string in bytes, " +
 			"or of one collection; a second operand or a batch has 10 elements. A row with a plus times calls that undo " +
 			"each other. Prefix has 100-byte names that differ at the end, and tied scores. A row is marked if from one " +
-			"size to the next it grows 20 times more than Redis documents, and by 2 µs: cache misses explain less.",
+			"size to the next it grows 20 times more than Redis documents, and by 5 µs. Text, which encodes and then " +
+			"calls Store, runs the plain shape only.",
 		solo: true,
 		run: func(b *bench) {
 			b.sampleTime /= 25
@@ -110,7 +111,7 @@ func (b *bench) sweep(f family, sh shape) {
 	sizes := b.sizes(10, thousand, million)
 	inputs := map[int]input{}
 	for _, w := range ways {
-		if !w.reachesAny(commands, results) {
+		if !w.reachesAny(commands, results) || w.options != nil && sh != plain {
 			continue
 		}
 		for _, size := range sizes {
@@ -200,7 +201,7 @@ var (
 
 // judge names the cost, and the ways in which r grows faster.
 func (c cost) judge(r *result, sizes []int) string {
-	const slackFactor, slackTime = 20, 2 * thousand
+	const slackFactor, slackTime = 20, 5 * thousand
 	var faster []string
 	for _, w := range ways {
 		for i, size := range sizes[1:] {

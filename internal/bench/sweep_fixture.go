@@ -59,14 +59,17 @@ func (f fixture) fewWords() []word {
 
 // copying is the row for Copy of the collection.
 func (f fixture) copying(clone op) command {
-	return command{"Copy+Del", linear, func(item) bool { return is(true)(f.s.Copy(collection, spare, false)) && f.dropSpare() }, nil, clone}
+	return command{"Copy+Del", linear,
+		func(item) bool { return is(true)(f.s.Copy(collection, spare, false)) && f.dropSpare() }, nil, clone}
 }
 
 func (f fixture) dropSpare() bool { return is(1)(f.s.Del(spare)) }
 
 // deleting is the row that empties a fixture of one collection.
 func (f fixture) deleting(del func() (bool, error)) command {
-	return command{"Del", linear, func(item) bool { return is(1)(f.s.Del(collection)) }, func(item) bool { return is(true)(del()) }, nil}
+	return command{"Del", linear,
+		func(item) bool { return is(1)(f.s.Del(collection)) },
+		func(item) bool { return is(true)(del()) }, nil}
 }
 
 // all reports whether a call returned as many elements as the fixture holds.

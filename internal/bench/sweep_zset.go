@@ -156,8 +156,12 @@ func zsetCommands(f fixture) []command {
 				return is(1)(s.ZRemRangeByLex(collection, at, at)) && add(0, e.name)
 			}, nil, nil},
 	}
+	// Over tied scores these two take seconds, and Store spends them in the same code.
+	var union, diff op
 	if !f.tied {
 		lexical = nil
+		union = func(item) bool { return zset.Union(zset.Sum, weighted...).Len() == f.size }
+		diff = func(item) bool { return zset.Diff[string](d, d2).Len() == f.size-batch }
 	}
 
 	return slices.Concat(scored, lexical, []command{
@@ -169,11 +173,9 @@ func zsetCommands(f fixture) []command {
 			func(item) bool { return is(batch)(s.ZInterStore(spare, both)) && f.dropSpare() }, nil,
 			func(item) bool { return zset.Inter(zset.Sum, weighted...).Len() == batch }},
 		{"ZUnionStore+Del", sorting,
-			func(item) bool { return is(f.size)(s.ZUnionStore(spare, both)) && f.dropSpare() }, nil,
-			func(item) bool { return zset.Union(zset.Sum, weighted...).Len() == f.size }},
+			func(item) bool { return is(f.size)(s.ZUnionStore(spare, both)) && f.dropSpare() }, nil, union},
 		{"ZDiffStore+Del", sorting,
-			func(item) bool { return is(f.size-batch)(s.ZDiffStore(spare, both.Keys...)) && ok(s.Del(spare)) }, nil,
-			func(item) bool { return zset.Diff[string](d, d2).Len() == f.size-batch }},
+			func(item) bool { return is(f.size-batch)(s.ZDiffStore(spare, both.Keys...)) && ok(s.Del(spare)) }, nil, diff},
 		{"ZScan", linear,
 			func(item) bool { return scanned(s.ZScan(collection)) == f.size },
 			func(item) bool { return scanned(h.Scan()) == f.size },
