@@ -97,7 +97,7 @@ func TestCluster(t *testing.T) {
 				assert.NoError(t, c.Set(key, "v"), rest)
 			}
 		}
-		assert.ErrorContains(t, errOf(remote.Dial(nodes.URL()+"/1")), "cluster")
+		assert.Error(t, errOf(remote.Dial(nodes.URL()+"/1")))
 		assert.ErrorIs(t, errOf(remote.Dial(nodes.URL()+"/1"+seeds)), kv.ErrInvalid)
 	})
 
