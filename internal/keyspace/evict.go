@@ -8,19 +8,25 @@ import (
 	"github.com/quintet/quintet/internal/table"
 )
 
-// Eviction takes the least often used of a few keys. A hand goes round all the entries, and
-// each eviction looks at the next few that may be evicted. A key that is used once, as in a
-// scan, goes when the hand first meets it; every so many rounds the hand halves the counts, so
-// that keys which were once popular go too.
+// Eviction follows S3-FIFO, with two hands that go round the entries in place of its queues, so
+// that it costs a key one byte and a read no more than counting in it.
+//
+// A new key is on trial. The first hand evicts it, unless it has been used again, which proves
+// it. A key that comes back soon after it has failed its trial is proven too. The second hand
+// moves only while few keys are on trial, so a scan does not reach the proven ones. It takes one
+// use from each that it passes, and evicts one that has none left.
 const (
-	maxUses     = 15
-	sampleLen   = 16
-	searchLen   = 1024 // entries after which a smaller sample will do
-	agingRounds = 32
+	trialShare = 10   // at least one in so many keys is on trial
+	patience   = 1024 // keys after which a hand takes the next, however much it is used
+	largeShare = 64   // a write is large if it adds more than one part in so many of the cap
 )
 
-// A write is large if it adds more than one part in so many of the cap.
-const largeShare = 64
+// A key's uses is 0 if it may not be evicted, and otherwise its standing plus a count below useLevels.
+const (
+	useLevels = 8
+	onTrial   = 1
+	proven    = onTrial + useLevels
+)
 
 // A key is never evicted if its name starts with LimitPrefix, or its value with LockPrefix.
 const (
@@ -28,72 +34,69 @@ const (
 	LockPrefix  = "quintet:lock:"
 )
 
-// markEvictable follows a write to e.
-func (sh *shard) markEvictable(e *entry) {
-	value, _ := e.value.Text()
-	switch may := e.deadline != None && !strings.HasPrefix(value, LockPrefix) && !strings.HasPrefix(e.key.view(), LimitPrefix); {
-	case may && e.key.uses == 0:
-		e.key.uses = 1
-		sh.evictable++
-	case !may && e.key.uses != 0:
-		e.key.uses = 0
-		sh.evictable--
-	}
-}
-
 // use counts a use of k, if it may be evicted.
 func (k *key) use() {
-	if 0 < k.uses && k.uses < maxUses {
+	if k.uses%useLevels != 0 {
 		k.uses++
 	}
 }
 
-// A hand is a place among all the entries.
-type hand struct {
-	mu                sync.Mutex // taken before any shard's
-	shard, pos, round int
+// A roll is what a shard knows of its keys that may be evicted.
+type roll struct {
+	keys, proven int
+	failed       []uint16 // fingerprints of about as many keys that have lately failed their trial
 }
 
-// A sample is a search for a key to evict.
-type sample struct {
-	spared         spared
-	seen, searched int
-
-	shard *shard // of the best so far
-	pos   int
-	hash  uint64
-	uses  uint8
+func (r *roll) setUses(k *key, uses uint8) {
+	r.tally(k.uses, -1)
+	r.tally(uses, 1)
+	k.uses = uses
 }
 
-func (m *sample) enough() bool { return m.seen >= sampleLen || m.seen > 0 && m.searched >= searchLen }
+func (r *roll) tally(uses uint8, sign int) {
+	if uses != 0 {
+		r.keys += sign
+	}
+	if uses >= proven {
+		r.proven += sign
+	}
+}
 
-// evict looks for a key to drop, and reports whether it found one. It may not have dropped it.
-func (s *Space) evict(spared spared) bool {
-	h := &s.hand
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	m := sample{spared: spared}
-	for passed := 0; passed <= len(s.shards) && !m.enough(); passed++ {
-		if h.search(&s.shards[h.shard], &m) {
-			h.shard, h.pos = (h.shard+1)%len(s.shards), 0
-			if h.shard == 0 {
-				h.round++
-			}
-		}
+// count returns the number of keys of a standing.
+func (r *roll) count(standing uint8) int {
+	if standing == proven {
+		return r.proven
 	}
-	if m.shard == nil {
-		return false
+	return r.keys - r.proven
+}
+
+func fingerprint(hash uint64) uint16 { return uint16(hash>>32) | 1 }
+
+func (r *roll) place(hash uint64) *uint16 { return &r.failed[uint32(hash)%uint32(len(r.failed))] }
+
+func (r *roll) noteFailure(hash uint64) {
+	if want := max(r.keys, 8); len(r.failed) < want/2 || len(r.failed) > 2*want {
+		r.failed = make([]uint16, want)
 	}
-	sh := m.shard
-	sh.mu.Lock()
-	defer sh.mu.Unlock()
-	if m.pos < sh.entries.Len() { // anything may have happened since it was seen
-		if e := sh.entries.At(m.pos); sh.mayEvict(e, spared) && table.Hash(e.key.view()) == m.hash {
-			sh.discard(m.pos, m.hash, !e.lapsed(s.clock.now()), &sh.record)
-			s.settle(1 << s.indexOf(m.hash))
-		}
+	*r.place(hash) = fingerprint(hash)
+}
+
+// standing returns the uses that a key starts with.
+func (r *roll) standing(hash uint64) uint8 {
+	if r.failed != nil && *r.place(hash) == fingerprint(hash) {
+		return proven
 	}
-	return true
+	return onTrial
+}
+
+// markEvictable follows a write to e.
+func (sh *shard) markEvictable(e *entry) {
+	value, _ := e.value.Text()
+	if e.deadline == None || strings.HasPrefix(value, LockPrefix) || strings.HasPrefix(e.key.view(), LimitPrefix) {
+		sh.evictable.setUses(&e.key, 0)
+	} else if e.key.uses == 0 {
+		sh.evictable.setUses(&e.key, sh.evictable.standing(table.Hash(e.key.view())))
+	}
 }
 
 // spared is the sorted hashes of the keys of a write, which are not evicted for it.
@@ -123,7 +126,7 @@ func (s *Space) mayFree(n int64, spared spared) bool {
 	}
 	for sh := range s.each(s.all()) {
 		sh.mu.Lock()
-		for pos := 0; sh.evictable > 0 && pos < sh.entries.Len() && !s.fits(n); pos++ {
+		for pos := 0; sh.evictable.keys > 0 && pos < sh.entries.Len() && !s.fits(n); pos++ {
 			if e := sh.entries.At(pos); sh.mayEvict(e, spared) {
 				n -= e.size()
 			}
@@ -133,28 +136,91 @@ func (s *Space) mayFree(n int64, spared spared) bool {
 	return s.fits(n)
 }
 
-// search moves the hand through sh until m has enough, and reports whether it reached the end.
-func (h *hand) search(sh *shard, m *sample) bool {
+// An evictor chooses the keys to evict.
+type evictor struct {
+	mu            sync.Mutex // taken before any shard's
+	trial, proven hand
+	fewOnTrial    bool
+	recountIn     int // evictions
+}
+
+// A hand is a place among all the entries.
+type hand struct{ shard, pos int }
+
+// evict drops a key, and reports whether there was one to drop.
+func (s *Space) evict(spared spared) bool {
+	v := &s.evictor
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.recountIn--; v.recountIn < 0 {
+		s.recount()
+	}
+	return v.fewOnTrial && s.turn(&v.proven, proven, spared) ||
+		s.turn(&v.trial, onTrial, spared) || s.turn(&v.proven, proven, spared)
+}
+
+// recount finds out whether few keys are on trial. That holds for a number of evictions which
+// makes up for the locking, and cannot change the share much.
+func (s *Space) recount() {
+	keys, proven := 0, 0
+	for sh := range s.each(s.all()) {
+		sh.mu.Lock()
+		keys, proven = keys+sh.evictable.keys, proven+sh.evictable.proven
+		sh.mu.Unlock()
+	}
+	s.evictor.fewOnTrial, s.evictor.recountIn = (keys-proven)*trialShare < keys, min(keys/shardCount, patience)
+}
+
+// A search is for a key of one standing to evict.
+type search struct {
+	standing uint8
+	spared   spared
+	passed   int // such keys that were let off
+}
+
+// turn moves h until it has evicted a key of the given standing, or has been round and met none.
+func (s *Space) turn(h *hand, standing uint8, spared spared) bool {
+	m := search{standing: standing, spared: spared}
+	for barren := 0; barren <= len(s.shards); barren++ {
+		passed := m.passed
+		if s.evictFrom(h, &m) {
+			return true
+		}
+		if m.passed > passed {
+			barren = -1
+		}
+		h.shard, h.pos = (h.shard+1)%len(s.shards), 0
+	}
+	return false
+}
+
+// evictFrom moves h through its shard, and reports whether it evicted a key before the end.
+func (s *Space) evictFrom(h *hand, m *search) bool {
+	sh := &s.shards[h.shard]
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
-	for ; sh.evictable > 0 && h.pos < sh.entries.Len(); h.pos++ {
-		if m.enough() {
-			return false
-		}
-		if m.searched++; sh.expiry.none(h.pos) {
+	for r := &sh.evictable; r.count(m.standing) > 0 && h.pos < sh.entries.Len(); h.pos++ {
+		if sh.expiry.none(h.pos) {
 			h.pos |= blockLen - 1
 			continue
 		}
 		e := sh.entries.At(h.pos)
-		if !sh.mayEvict(e, m.spared) {
+		uses := e.key.uses - m.standing
+		if uses >= useLevels || !sh.mayEvict(e, m.spared) { // it wraps for a lower standing
 			continue
 		}
-		if m.seen++; m.shard == nil || e.key.uses < m.uses {
-			m.shard, m.pos, m.hash, m.uses = sh, h.pos, table.Hash(e.key.view()), e.key.uses
+		if m.passed++; uses > 0 && m.passed < patience {
+			r.setUses(&e.key, proven+uses-1)
+			continue
 		}
-		if h.round%agingRounds == agingRounds-1 {
-			e.key.uses -= e.key.uses / 2
+		hash := table.Hash(e.key.view())
+		if m.standing == onTrial {
+			r.noteFailure(hash)
 		}
+		sh.discard(h.pos, hash, !e.lapsed(s.clock.now()), &sh.record)
+		s.settle(1 << h.shard)
+		h.pos++ // the newest key has moved into the gap, and gets a whole round
+		return true
 	}
-	return true
+	return false
 }

@@ -30,8 +30,9 @@ type shard struct {
 	expiry   expiry
 	spare    Type // the collection last emptied, for the next new one to reuse
 
-	misses, expired, evicted     int64
-	expiring, evictable, waiting int
+	misses, expired, evicted int64
+	expiring, waiting        int
+	evictable                roll
 
 	space     *Space
 	published int64          // its part of the store's used
@@ -122,7 +123,7 @@ func (sh *shard) discard(pos int, hash uint64, evicted bool, record *journal.Rec
 // clear deletes every entry.
 func (sh *shard) clear() {
 	sh.entries, sh.expiry, sh.spare = table.Dense[entry]{}, expiry{}, nil
-	sh.bytes, sh.expiring, sh.evictable = 0, 0, 0
+	sh.bytes, sh.expiring, sh.evictable = 0, 0, roll{}
 }
 
 // restamp gives an object a stamp that it has not had before.

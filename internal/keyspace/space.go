@@ -60,7 +60,7 @@ type upkeep struct {
 	sweeper  *sweeper
 	removals *removals // or nil
 	evicts   bool
-	hand     hand
+	evictor  evictor
 	used     atomic.Int64 // what managed shards have published
 	closing  sync.Once
 }
