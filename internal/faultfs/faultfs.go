@@ -26,6 +26,7 @@ type FS struct {
 	durable  entries   // as the disk has them
 	unsynced []entries // the changes between the two, in order; each is atomic
 	locked   map[string]bool
+	open     int
 }
 
 // entries maps paths to what they name. In a change, nil is a removal.
@@ -49,6 +50,13 @@ func (f *FS) Intercept(hook func(Op) error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.hook = hook
+}
+
+// InUse counts the open files and the held locks.
+func (f *FS) InUse() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.open + len(f.locked)
 }
 
 // always calls act under the lock, with the hook's verdict.
@@ -128,6 +136,7 @@ func (f *FS) OpenFile(name string, flag int, _ fs.FileMode) (opened journal.File
 		if flag&os.O_TRUNC != 0 {
 			f.names[name].truncate(0)
 		}
+		f.open++
 		opened = &file{fs: f, path: name, node: f.names[name]}
 		return nil
 	})

@@ -148,6 +148,7 @@ func (f *file) Sync() error {
 func (f *file) Close() error {
 	return f.always("Close", func(fault error) error {
 		f.closed = true
+		f.fs.open--
 		return fault
 	})
 }

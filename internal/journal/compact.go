@@ -76,12 +76,11 @@ func (l *Log) rotate() (old history, size int64, err error) {
 	l.history.last++
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for l.writing {
-		l.idle.Wait()
-	}
 	l.logs++
-	l.write(next)
-	return old, l.stored, l.Err()
+	for l.next = next; l.next != nil; {
+		l.advance()
+	}
+	return old, l.sealed, l.Err()
 }
 
 // snapshot writes the state that the sealed history h leads to, as a file in d.

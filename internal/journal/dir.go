@@ -169,6 +169,14 @@ func (d *dir) openLog(number, size int64) (*writer, error) {
 	return &writer{f, size}, nil
 }
 
+func (d *dir) syncLog(number int64) error {
+	w, err := d.openLog(number, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.file.Sync(), w.file.Close())
+}
+
 // A writer appends frames to a file.
 type writer struct {
 	file File
@@ -178,11 +186,17 @@ type writer struct {
 // write appends frames and syncs them.
 func (w *writer) write(frames []byte) error {
 	stamp(frames, w.size)
-	if _, err := w.file.WriteAt(frames, w.size); err != nil {
-		return err
+	_, err := w.file.WriteAt(frames, w.size)
+	if err == nil {
+		err = w.file.Sync()
+	}
+	if err != nil {
+		// After a failed sync, Linux goes on serving data that it will never write. The next
+		// opener must not build on that.
+		return errors.Join(err, w.file.Truncate(w.size))
 	}
 	w.size += int64(len(frames))
-	return w.file.Sync()
+	return nil
 }
 
 func (w *writer) seal() error { return w.write(appendFrame(nil, nil)) }

@@ -44,6 +44,7 @@ type Log struct {
 	mu             sync.Mutex
 	idle           sync.Cond // signals the end of a write
 	out            *writer   // belongs to whoever has set writing
+	next           *writer   // a log that the next write goes on to
 	writing        bool
 	pending, spare []byte
 	added, synced  Ticket
@@ -51,7 +52,8 @@ type Log struct {
 	timer          *time.Timer // will sync what is pending, if nobody else does
 	due            []time.Time // when each batch that a timer is syncing passes lazyLimit
 	stored         int64       // bytes in the files of history
-	logs           int64       // how many of those are logs
+	sealed         int64       // stored, as it was at the latest seal
+	logs           int64       // in history
 	compacting     bool
 	behind         bool // compaction is not keeping up
 	closed         bool
@@ -128,24 +130,29 @@ func (l *Log) Wait(t Ticket) error {
 // sync returns once the log is durable up to t, or has failed. It unlocks meanwhile.
 func (l *Log) sync(t Ticket) {
 	for l.synced < t && l.Err() == nil {
-		if l.writing {
-			l.idle.Wait()
-		} else {
-			l.write(nil)
-		}
+		l.advance()
+	}
+}
+
+// advance waits for the write under way, or else makes one. It unlocks meanwhile.
+func (l *Log) advance() {
+	if l.writing {
+		l.idle.Wait()
+	} else {
+		l.write()
 	}
 }
 
 // write writes and syncs what is pending. If there is a next log it then seals this one, and goes on
 // to that. It unlocks meanwhile.
-func (l *Log) write(next *writer) {
+func (l *Log) write() {
 	l.writing = true
 	if l.crowded && !l.cfg.Lazy { // those that the last write has woken may be about to append
 		l.mu.Unlock()
 		runtime.Gosched()
 		l.mu.Lock()
 	}
-	batch, upTo := l.pending, l.added
+	batch, upTo, next := l.pending, l.added, l.next
 	l.pending, l.spare = l.spare[:0], nil
 	l.mu.Unlock()
 	err := l.Err()
@@ -163,6 +170,9 @@ func (l *Log) write(next *writer) {
 	if err == nil {
 		l.crowded, l.synced = upTo-l.synced > 1, upTo
 		l.stored += int64(len(batch))
+	}
+	if next != nil {
+		l.next, l.sealed = nil, l.stored
 	}
 	if cap(batch) <= 2*maxPending {
 		l.spare = batch

@@ -38,7 +38,13 @@ func (l *Log) recover(apply func([]byte) error) (err error) {
 	if l.out, err = l.dir.openLog(l.history.last, end); err != nil {
 		return err
 	}
-	// What was read may have outlived a process, and yet not be on the disk.
+	// What was read may have outlived a process, and yet not be on the disk. That includes the
+	// latest seal.
+	if l.logs > 1 {
+		if err := l.dir.syncLog(l.history.last - 1); err != nil {
+			return err
+		}
+	}
 	if err := errors.Join(l.out.file.Truncate(end), l.out.file.Sync(), l.dir.fs.SyncDir(l.dir.path)); err != nil {
 		return err
 	}
