@@ -106,6 +106,9 @@ func (s *Space) Used() int64 { return s.used.Load() }
 // removals. Later calls fail with ErrClosed.
 func (s *Space) Close() (err error) {
 	s.closing.Do(func() {
+		if s.removals != nil {
+			s.sweepIfDue() // what has lapsed is reported
+		}
 		s.lock(s.all())
 		close(s.closed)
 		for sh := range s.each(s.all()) {
