@@ -52,6 +52,7 @@ func (c *Call) Reserve(keys []string, need func() int64) error {
 		if err != nil {
 			return err
 		}
+		c.counts = 0 // its hit or miss has been counted
 		c.Seek(c.name)
 	}
 }
