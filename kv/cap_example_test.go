@@ -1,0 +1,55 @@
+package kv_test
+
+import (
+	"errors"
+	"expvar"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/kv"
+)
+
+func ExampleWithMaxMemory() {
+	s := kv.New(kv.WithMaxMemory(1<<20, kv.EvictExpiring))
+	defer s.Close()
+
+	_ = s.Set("settings", "dark") // with no deadline, it is never evicted
+	for i := range 1000 {
+		_ = s.Set(fmt.Sprint("page:", i), strings.Repeat("x", 10_000), expire.After(time.Hour))
+	}
+	fmt.Println(s.Get("settings"))
+	fmt.Println(s.Stats().Bytes <= 1<<20)
+
+	err := s.Set("film", strings.Repeat("x", 2<<20))
+	fmt.Println(errors.Is(err, kv.ErrFull))
+	// Output:
+	// dark <nil>
+	// true
+	// true
+}
+
+func ExampleWithOnRemove() {
+	removed := make(chan kv.Removal)
+	s := kv.New(kv.WithOnRemove(func(r kv.Removal) { removed <- r }))
+	defer s.Close()
+
+	_ = s.Set("order:17", "unpaid", expire.After(time.Millisecond))
+	r := <-removed
+	fmt.Println(r.Key, r.Cause, r.Value)
+	// Output: order:17 expired unpaid
+}
+
+func ExampleStore_Stats() {
+	s := kv.New()
+	defer s.Close()
+
+	// A program would call expvar.Publish("kv", stats), and find it at /debug/vars.
+	stats := expvar.Func(func() any { return s.Stats() })
+
+	_, _ = s.Incr("visits")
+	_, _ = s.Get("missing")
+	fmt.Println(stats)
+	// Output: {"Keys":1,"Expiring":0,"Waiters":0,"Bytes":88,"Hits":0,"Misses":1,"Expired":0,"Evicted":0}
+}
