@@ -104,7 +104,7 @@ func (r *reader) judge(offset int64) error {
 			return err
 		}
 		if h, ok := parseHead(b, offset); ok && (h.afterSync || !checked) {
-			hole, err := r.hasHole(offset)
+			hole, err := r.hasHole(offset + headLen) // a head may start with zeros
 			if err != nil {
 				return err
 			}

@@ -19,6 +19,8 @@ func Replay(s *keyspace.Space, key string, ch journal.Change) (err error) {
 	defer c.End(&err)
 	if ch.Op == journal.Rename {
 		err = c.Lock(key, ch.A)
+	} else if (ch.Op == journal.Write || ch.Op == journal.ListPut) && int64(int(ch.N)) != ch.N {
+		err = errMisfit
 	}
 	if err := c.Open(err); err != nil {
 		return err
