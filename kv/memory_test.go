@@ -20,18 +20,19 @@ import (
 // heapSlack is how far the heap may be from where it started.
 const heapSlack = 128 << 10
 
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // pools let go on the second cycle
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
 // heapGrowth returns how many more bytes are live after work than before it.
 func heapGrowth(work func()) int {
-	live := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC() // pools let go on the second cycle
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
-	before := live()
+	before := liveHeap()
 	work()
-	return live() - before
+	return liveHeap() - before
 }
 
 func TestMemoryReturnsWhenAllButTenAreDeleted(t *testing.T) {
