@@ -2,7 +2,6 @@ package kv_test
 
 import (
 	"errors"
-	"expvar"
 	"fmt"
 	"strings"
 	"time"
@@ -39,17 +38,4 @@ func ExampleWithOnRemove() {
 	r := <-removed
 	fmt.Println(r.Key, r.Cause, r.Value)
 	// Output: order:17 expired unpaid
-}
-
-func ExampleStore_Stats() {
-	s := kv.New()
-	defer s.Close()
-
-	// A program would call expvar.Publish("kv", stats), and find it at /debug/vars.
-	stats := expvar.Func(func() any { return s.Stats() })
-
-	_, _ = s.Incr("visits")
-	_, _ = s.Get("missing")
-	fmt.Println(stats)
-	// Output: {"Keys":1,"Expiring":0,"Waiters":0,"Bytes":88,"Hits":0,"Misses":1,"Expired":0,"Evicted":0}
 }

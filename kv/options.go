@@ -57,7 +57,7 @@ type FullPolicy uint8
 const (
 	// RejectWrites answers it with [ErrFull].
 	RejectWrites FullPolicy = iota
-	// EvictExpiring drops the least often used keys among those that have a deadline, but never a
+	// EvictExpiring drops little-used keys among those that have a deadline, but never a
 	// lock or a limiter's state. If there are none left, it answers [ErrFull].
 	EvictExpiring
 )
@@ -80,9 +80,9 @@ func WithMaxMemory(bytes int64, p FullPolicy) Option {
 // command deletes or replaces. The calls come in order, on another goroutine and with no lock held,
 // so fn may call the store. A panic in fn is logged with package slog.
 //
-// While fn is more than 8 MiB of removals behind, or an eighth of the cap if that is less, other
-// goroutines' writes that add anything wait for it. If it has not returned for a second, they fail
-// with [ErrFull].
+// While fn is more than 8 MiB of removals behind, or an eighth of the cap if that is less, writes
+// that add anything wait for it, unless an OnRemove callback makes them. If a second passes in which
+// fn does not return, they fail with [ErrFull].
 func WithOnRemove(fn func(Removal)) Option {
 	return func(cfg *config) {
 		cfg.require(fn != nil, "the OnRemove callback is nil")

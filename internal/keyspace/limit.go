@@ -97,7 +97,8 @@ func (s *Space) makeRoom(n int64, keys []string) (taken int64, _ error) {
 	}
 	var buf [4]uint64
 	if spared := spare(buf[:0], keys); s.evicts && s.mayFree(n, spared) && s.evict(spared) {
-		for s.used.Add(n); s.fits(0) || s.evict(spared); {
+		s.used.Add(n)
+		for more := true; more; more = s.evict(spared) {
 			if s.fits(0) {
 				return n, nil
 			}
