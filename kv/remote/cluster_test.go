@@ -102,7 +102,7 @@ func TestCluster(t *testing.T) {
 	})
 
 	b.Run(t, "a slot on the move", func(t *testing.T, c kv.Commands) {
-		ctx, key, from, to := t.Context(), "{b}moving", nodes[0].Client(t), nodes[1].Client(t)
+		ctx, key, from, to := t.Context(), "{f}moving", nodes[0].Client(t), nodes[1].Client(t)
 		mark := func(node *redis.Client, state string, other *redis.Client) {
 			require.NoError(t, node.Do(ctx, "CLUSTER", "SETSLOT", remote.Slot(key), state, other.ClusterMyID(ctx).Val()).Err())
 		}
