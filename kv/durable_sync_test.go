@@ -139,7 +139,7 @@ func TestEveryWriterOfAFailedSyncIsTold(t *testing.T) {
 			wg.Go(func() { assert.ErrorIs(t, d.Set(strconv.Itoa(i), "v"), kv.ErrUnknownOutcome) })
 		}
 		wg.Go(func() {
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 			assert.ErrorIs(t, failure(d.LPop("missing")), kv.ErrUnknownOutcome)
 		})
 		wg.Wait()

@@ -170,7 +170,7 @@ func TestADeadlineRunsOnWhileTheStoreIsClosed(t *testing.T) {
 		d.reopenAfter(20 * time.Second)
 		time.Sleep(10*time.Second - 1)
 		assert.Equal(t, "v", sure(d.Get("k")))
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		assert.ErrorIs(t, failure(d.Get("k")), kv.ErrNotFound)
 	})
 }

@@ -31,8 +31,8 @@ func open(fs journal.FS, dir string, opts ...Option) (s *Store, err error) {
 }
 
 // Backup writes a copy of a durable store, as it is at one instant of the call, to dir, where [Open]
-// can read it. Writers go on meanwhile. A directory that already holds a store is [ErrInvalid], and
-// so is a store made by [New]. O(n) in the size of the data.
+// can read it. Writers go on meanwhile. A directory that already holds a store is [ErrInvalid], or
+// [ErrLocked] while that is open. A store made by [New] is [ErrInvalid]. O(n) in the size of the data.
 func (s *Store) Backup(dir string) error {
 	if log := s.space.Journal(); log != nil {
 		return errs.Key("Backup", dir, log.Backup(dir))
