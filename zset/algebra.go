@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/quintet/quintet/internal/table"
 )
 
 // An Aggregate says how the scores of a member in several sources combine.
@@ -44,10 +46,7 @@ func Union[M cmp.Ordered](how Aggregate, sources ...Weighted[M]) *ZSet[M] {
 			p.Value = sortableOf(score)
 		}
 	}
-	for member, score := range z.scores.All() {
-		z.link(score, member)
-	}
-	return z
+	return z.ordered()
 }
 
 // Inter returns the members that are in every source, with their scores combined.
@@ -70,9 +69,9 @@ members:
 			}
 			total = how.combine(total, s.weigh(score))
 		}
-		z.Add(total, e.Member)
+		z.enter(total, e.Member)
 	}
-	return z
+	return z.ordered()
 }
 
 // Diff returns the entries of first whose members are in none of the others.
@@ -83,8 +82,32 @@ func Diff[M cmp.Ordered](first Source[M], others ...Source[M]) *ZSet[M] {
 		e := first.At(pos)
 		has := func(s Source[M]) bool { _, ok := s.Score(e.Member); return ok }
 		if !slices.ContainsFunc(others, has) {
-			z.Add(e.Score, e.Member)
+			z.enter(e.Score, e.Member)
 		}
+	}
+	return z.ordered()
+}
+
+// enter adds a member to the table alone.
+func (z *ZSet[M]) enter(score float64, member M) {
+	p, _ := z.scores.Put(member)
+	p.Value = sortableOf(score)
+}
+
+// ordered builds the tree from the table. In rising order, each insertion finds its way in the cache.
+func (z *ZSet[M]) ordered() *ZSet[M] {
+	pairs := make([]table.Pair[M, sortable], z.Len())
+	for pos := range pairs {
+		pairs[pos] = *z.scores.At(pos)
+	}
+	slices.SortFunc(pairs, func(a, b table.Pair[M, sortable]) int {
+		if a.Value != b.Value {
+			return cmp.Compare(a.Value, b.Value)
+		}
+		return cmp.Compare(a.Key, b.Key)
+	})
+	for _, p := range pairs {
+		z.link(p.Value, p.Key)
 	}
 	return z
 }
