@@ -93,6 +93,10 @@ func TestWholeStoreCallsSkipABacklogOfLapsedKeys(t *testing.T) {
 		"Scan":      func(t *testing.T, s *kv.Store) { assert.Equal(t, []string{"live"}, scanKeys(t, s)) },
 		"DBSize":    func(t *testing.T, s *kv.Store) { assert.Equal(t, 1, sure(s.DBSize())) },
 		"RandomKey": func(t *testing.T, s *kv.Store) { assert.Equal(t, "live", sure(s.RandomKey())) },
+		"Stats": func(t *testing.T, s *kv.Store) {
+			got := s.Stats()
+			assert.Equal(t, [3]int{1, 0, 5001}, [3]int{got.Keys, got.Expiring, int(got.Expired)})
+		},
 	} {
 		runFake(t, name, func(t *testing.T, s *kv.Store) {
 			keys := numbered(0, 5000)

@@ -98,10 +98,11 @@ func (s *Store) Keys(pattern string) ([]string, error) { return s.space.Keys(pat
 // O(n) in all keys, in short steps.
 func (s *Store) Scan(pattern string) iter.Seq2[string, error] { return s.space.Scan(pattern) }
 
-// RandomKey returns a key picked uniformly, or [ErrNotFound] if there is none. O(1).
+// RandomKey returns a key picked uniformly, or [ErrNotFound] if there is none. It costs what
+// [Store.DBSize] does.
 func (s *Store) RandomKey() (string, error) { return s.space.RandomKey() }
 
-// DBSize returns the number of keys. O(1).
+// DBSize returns the number of keys. O(1), plus a few nanoseconds for each key that has just lapsed.
 func (s *Store) DBSize() (int, error) { return s.space.Len() }
 
 // FlushDB deletes every key, once no transaction holds one. O(1).

@@ -15,8 +15,8 @@ type Stats struct {
 	Expired, Evicted int64
 }
 
-// Stats returns the store's counts. They are gathered piece by piece, not at one instant. O(1),
-// once it has dropped any keys that have lapsed.
+// Stats returns the store's counts. They are gathered piece by piece, not at one instant. It costs what
+// [Store.DBSize] does.
 func (s *Store) Stats() Stats { return Stats(s.space.Stats()) }
 
 // A Removal is a key that the store has dropped of its own accord. See [WithOnRemove].

@@ -8,18 +8,20 @@ type Stats struct {
 
 // Stats sums the counts of each shard in turn.
 func (s *Space) Stats() (t Stats) {
-	s.sweepIfDue()
-	for sh := range s.each(s.all()) {
-		sh.mu.Lock()
-		t.Keys += sh.entries.Len()
-		t.Expiring += sh.expiring
+	c := s.Look("", "")
+	for i := range s.shards {
+		c.lock(1 << i)
+		sh := &s.shards[i]
+		lapsed := c.countLapsed(sh)
+		t.Keys += sh.entries.Len() - lapsed
+		t.Expiring += sh.expiring - lapsed
 		t.Waiters += sh.waiting
 		t.Bytes += sh.bytes
 		t.Hits += sh.hits
 		t.Misses += sh.misses
-		t.Expired += sh.expired
+		t.Expired += sh.expired + int64(lapsed)
 		t.Evicted += sh.evicted
-		sh.mu.Unlock()
+		c.unlock()
 	}
 	return t
 }

@@ -40,62 +40,55 @@ func (c *Call) awaitHolders(scope scope) error {
 	return c.queue(context.Background(), &cl)
 }
 
-// lockLive locks every shard with no lapsed key left, and counts the keys.
-func (c *Call) lockLive() (n int, err error) {
-	for helped := false; ; helped = true {
-		if err := c.lockAll(anyLapsedKey); err != nil {
-			return 0, err
-		}
-		if c.sweepLocked(helped) {
-			break
-		}
-		now := c.Now()
-		c.unlock()
-		c.space.sweep(now) // a backlog is worked off without stopping the store
-	}
-	for sh := range c.space.each(c.locked) {
-		n += sh.entries.Len()
-	}
-	return n, nil
+// A census is how many keys of each shard have not lapsed.
+type census struct {
+	total int
+	live  [shardCount]int
 }
 
-// sweepLocked drops all lapsed keys. Unless told to finish, it gives up if there
-// are many.
-func (c *Call) sweepLocked(finish bool) (done bool) {
-	blocks := 0
-	for sh := range c.space.each(c.locked) {
-		for sh.expiry.due.Len() > 0 && sh.sweep(c.Now()) {
-			if blocks++; blocks > shardCount && !finish {
-				return false
-			}
-		}
+// lockAndCount locks every shard, and takes a census.
+func (c *Call) lockAndCount(n *census) error {
+	if err := c.lockAll(anyLapsedKey); err != nil {
+		return err
 	}
-	return true
+	for i := range c.space.shards {
+		sh := &c.space.shards[i]
+		lapsed := c.countLapsed(sh)
+		n.live[i] = sh.entries.Len() - lapsed
+		n.total += n.live[i]
+	}
+	return nil
 }
 
 // Len returns the number of keys.
-func (s *Space) Len() (n int, err error) {
+func (s *Space) Len() (_ int, err error) {
 	c := s.Look("DBSIZE", "")
 	defer c.End(&err)
-	return c.lockLive()
+	var n census
+	err = c.lockAndCount(&n)
+	return n.total, err
 }
 
 // RandomKey returns a key picked uniformly, or ErrNotFound.
 func (s *Space) RandomKey() (name string, err error) {
 	c := s.Look("RANDOMKEY", "")
 	defer c.End(&err)
-	n, err := c.lockLive()
-	if err != nil {
+	var n census
+	if err := c.lockAndCount(&n); err != nil {
 		return "", err
 	}
-	if n == 0 {
+	if n.total == 0 {
 		return "", errs.ErrNotFound
 	}
-	i, pos := 0, rand.IntN(n)
-	for ; pos >= s.shards[i].entries.Len(); i++ {
-		pos -= s.shards[i].entries.Len()
+	i := 0
+	for rank := rand.IntN(n.total); rank >= n.live[i]; i++ {
+		rank -= n.live[i]
 	}
-	return strings.Clone(s.shards[i].entries.At(pos).key.view()), nil
+	for entries := &s.shards[i].entries; ; {
+		if e := entries.At(rand.IntN(entries.Len())); e.deadline == None || e.deadline > c.Now() {
+			return strings.Clone(e.key.view()), nil
+		}
+	}
 }
 
 // Keys returns the keys that match pattern.
@@ -172,7 +165,11 @@ func (s *Space) Flush() (err error) {
 	if err := c.lockAll(anyKey); err != nil {
 		return err
 	}
-	if c.sweepLocked(true); c.Journaled() { // a key that has lapsed is reported as such
+	for sh := range s.each(c.locked) {
+		for sh.expiry.due.Len() > 0 && sh.sweep(c.Now()) { // a key that has lapsed is reported as such
+		}
+	}
+	if c.Journaled() {
 		c.Journal(journal.Change{Op: journal.Flush})
 	}
 	c.Clear()
