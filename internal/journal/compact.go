@@ -99,7 +99,7 @@ func (l *Log) snapshot(h history, d *dir, number int64) (size int64, err error) 
 		var frames []byte
 		// Syncing as it goes keeps the log's own syncs from waiting for all of it at the end.
 		err := l.cfg.Squash(read, func(record []byte) (err error) {
-			if frames = appendFrame(frames, record); len(frames) > maxPending {
+			if frames = appendFrame(frames, record); len(frames) > batchLen {
 				frames, err = frames[:0], w.write(frames)
 			}
 			return err

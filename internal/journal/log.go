@@ -11,12 +11,13 @@ import (
 	"github.com/quintet/quintet/internal/errs"
 )
 
-// A lazy log starts to sync a record after lazyDelay. Its writers wait like any others while a
-// record is older than lazyLimit, or more than maxPending bytes are unwritten.
+// A lazy log starts to sync a record after lazyDelay, or once there are batchLen bytes. Its writers
+// wait like any others while a record is older than lazyLimit, or more than maxPending bytes are unwritten.
 const (
 	lazyDelay  = 250 * time.Millisecond
 	lazyLimit  = time.Second
-	maxPending = 1 << 20
+	batchLen   = 1 << 20
+	maxPending = 16 << 20
 )
 
 // A Config says where a log lives and how it is kept.
@@ -87,12 +88,16 @@ func (l *Log) Append(record []byte) Ticket {
 	if len(record) == 0 {
 		return l.added
 	}
+	before := len(l.pending)
 	if l.added++; l.Err() == nil {
 		l.pending = appendFrame(l.pending, record)
 	}
 	if l.timer == nil && !l.closed {
 		l.background.Add(1)
 		l.timer = time.AfterFunc(lazyDelay, l.syncPending)
+	}
+	if before <= batchLen && len(l.pending) > batchLen && l.timer != nil && l.timer.Stop() {
+		l.timer.Reset(0)
 	}
 	return l.added
 }
@@ -174,7 +179,7 @@ func (l *Log) write() {
 	if next != nil {
 		l.next, l.sealed = nil, l.stored
 	}
-	if cap(batch) <= 2*maxPending {
+	if cap(batch) <= 4*batchLen {
 		l.spare = batch
 	}
 	l.writing = false
