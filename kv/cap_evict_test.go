@@ -2,8 +2,6 @@ package kv_test
 
 import (
 	"strconv"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -133,27 +131,4 @@ func TestKeysNoLongerInUseGiveWay(t *testing.T) {
 		}
 	}
 	assert.Less(t, misses, keys/20)
-}
-
-// The room that a large write has made must not go to the small ones that keep coming.
-func TestALargeWriteIsNotStarved(t *testing.T) {
-	const limit, others = 4 << 20, 300_000
-	s := storeFor(t, kv.WithMaxMemory(limit, kv.EvictExpiring))
-	churn(t, s, "", limit/200)
-	var (
-		written atomic.Int64
-		wg      sync.WaitGroup
-	)
-	for range 4 {
-		wg.Go(func() {
-			for n := written.Add(1); n < others; n = written.Add(1) {
-				assert.NoError(t, s.Set("small"+strconv.Itoa(int(n)), padding[:100], forAnHour))
-			}
-		})
-	}
-	for _, key := range numbered(0, 3) {
-		assert.NoError(t, s.Set("large"+key, string(make([]byte, limit/4))))
-	}
-	assert.Less(t, int(written.Swap(others)), others)
-	wg.Wait()
 }

@@ -38,7 +38,7 @@ var heapFillers = map[string]func(s *kv.Store, name string) error{
 	"counters":     func(s *kv.Store, name string) error { return failure(s.Incr(name, forAnHour)) },
 	"long strings": func(s *kv.Store, name string) error { return s.Set(name+padding[:30], name+padding[:1030]) },
 	"hash":         func(s *kv.Store, name string) error { return failure(s.HSet("k", name, "value "+name)) },
-	"list":         func(s *kv.Store, name string) error { return failure(s.RPush("k", name)) },
+	"list":         func(s *kv.Store, name string) error { return failure(s.RPush("k", "element "+name)) },
 	"set":          func(s *kv.Store, name string) error { return failure(s.SAdd("k", name)) },
 	"zset":         func(s *kv.Store, name string) error { return failure(s.ZAdd("k", float64(len(name)), name)) },
 	"small hashes": func(s *kv.Store, name string) error { return failure(s.HSet(name[:len(name)-1], name, "v"+name)) },

@@ -14,7 +14,7 @@ import (
 
 type node struct {
 	next *node
-	data [7]int64
+	_    [7]int64
 }
 
 var nodeBytes = size.Alloc(64)
