@@ -124,16 +124,19 @@ func (s *Space) mayFree(n int64, spared spared) bool {
 	if n <= s.cap/largeShare {
 		return true
 	}
-	for sh := range s.each(s.all()) {
+	enough := false
+	for i := 0; i < len(s.shards) && !enough; i++ {
+		sh := &s.shards[i]
 		sh.mu.Lock()
-		for pos := 0; sh.evictable.keys > 0 && pos < sh.entries.Len() && !s.fits(n); pos++ {
+		for pos := 0; sh.evictable.keys > 0 && pos < sh.entries.Len() && !enough; pos++ {
 			if e := sh.entries.At(pos); sh.mayEvict(e, spared) {
 				n -= e.size()
+				enough = s.fits(n)
 			}
 		}
 		sh.mu.Unlock()
 	}
-	return s.fits(n)
+	return enough
 }
 
 // An evictor chooses the keys to evict.
