@@ -84,8 +84,10 @@ func soakRound(t *testing.T, workers []soaker) {
 	wg.Wait()
 	for _, w := range workers {
 		sure(w.s.Del(append(sure(w.s.Keys("*")), "none")...)) // FlushDB would also clear what has leaked
-		stats := w.s.Stats()
-		require.Equal(t, []int{0, 0, 0, 0}, []int{stats.Keys, stats.Expiring, stats.Waiters, int(stats.Bytes)})
+		require.EventuallyWithT(t, func(t *assert.CollectT) { // a lapsed key takes bytes until it is swept
+			stats := w.s.Stats()
+			assert.Equal(t, []int{0, 0, 0, 0}, []int{stats.Keys, stats.Expiring, stats.Waiters, int(stats.Bytes)})
+		}, time.Minute, time.Millisecond)
 	}
 	require.False(t, t.Failed())
 }
