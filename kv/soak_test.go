@@ -93,13 +93,16 @@ func soakRound(t *testing.T, workers []soaker) {
 }
 
 func TestSoak(t *testing.T) {
+	const journalBuffers = 4 << 20 // the most that they grow to, in a few steps
 	capped := []kv.Option{kv.WithMaxMemory(soakCap, kv.EvictExpiring), kv.WithOnRemove(func(kv.Removal) {})}
-	plain, inMemory, onDisk := storeFor(t), storeFor(t, capped...), lazyStoreIn(t, t.TempDir(), capped...)
-	for range 50 { // the journal's buffers grow to their limit
-		require.NoError(t, onDisk.Set("k", padding))
-	}
+	t.Run("memory", func(t *testing.T) { soak(t, heapSlack, storeFor(t, capped...), storeFor(t)) })
+	t.Run("disk", func(t *testing.T) { soak(t, heapSlack+journalBuffers, lazyStoreIn(t, t.TempDir(), capped...)) })
+}
+
+// soak works on stores, of which the first has a cap, for half of the test's time.
+func soak(t *testing.T, slack int, stores ...*kv.Store) {
 	var workers []soaker
-	for _, s := range []*kv.Store{plain, inMemory, onDisk} {
+	for _, s := range stores {
 		for _, handles := range []bool{false, false, true} {
 			g := kvtest.NewGenerator(rand.Uint64(), kvtest.Options{Handles: handles, Without: kvtest.Blocks})
 			workers = append(workers, soaker{t, s, g})
@@ -111,14 +114,14 @@ func TestSoak(t *testing.T) {
 	var heap, goroutines [periods]int
 	for i := range periods {
 		heap[i], goroutines[i] = math.MaxInt, math.MaxInt
-		for n, end := 0, time.Now().Add(*soakFor/periods); n < leastRounds || time.Now().Before(end); n++ {
+		for n, end := 0, time.Now().Add(*soakFor/2/periods); n < leastRounds || time.Now().Before(end); n++ {
 			soakRound(t, workers)
 			heap[i], goroutines[i] = min(heap[i], liveHeap()), min(goroutines[i], runtime.NumGoroutine())
 		}
 	}
-	t.Logf("heap %v, goroutines %v, %+v", heap, goroutines, inMemory.Stats())
-	assert.Less(t, heap[periods-1], heap[0]+heapSlack)
+	t.Logf("heap %v, goroutines %v, %+v", heap, goroutines, stores[0].Stats())
+	assert.Less(t, heap[periods-1], heap[0]+slack)
 	assert.LessOrEqual(t, goroutines[periods-1], goroutines[0]+2) // a sync and a compaction may be under way
-	assert.Positive(t, inMemory.Stats().Evicted)
-	assert.Positive(t, plain.Stats().Expired)
+	assert.Positive(t, stores[0].Stats().Evicted)
+	assert.Positive(t, stores[0].Stats().Expired)
 }
