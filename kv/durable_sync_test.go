@@ -110,8 +110,8 @@ func TestSyncEverySecondLosesAtMostASecond(t *testing.T) {
 func TestSyncEverySecondWaitsOnlyForALargeBacklog(t *testing.T) {
 	runDurable(t, func(t *testing.T, d *durableStore) {
 		resume := d.stallSyncs()
-		require.NoError(t, d.Set("small", "v"))
-		large := inBackground(func() error { return d.Set("large", ballast) })
+		require.NoError(t, resultNow(t, inBackground(func() error { return d.Set("batch", ballast) })))
+		large := inBackground(func() error { return d.Set("large", strings.Repeat(ballast, 16)) })
 		stillWaiting(t, large)
 		resume()
 		require.NoError(t, <-large)
