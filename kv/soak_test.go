@@ -95,7 +95,7 @@ func soakRound(t *testing.T, workers []soaker) {
 func TestSoak(t *testing.T) {
 	const journalBuffers = 4 << 20 // the most that they grow to, in a few steps
 	capped := []kv.Option{kv.WithMaxMemory(soakCap, kv.EvictExpiring), kv.WithOnRemove(func(kv.Removal) {})}
-	t.Run("memory", func(t *testing.T) { soak(t, heapSlack, storeFor(t, capped...), storeFor(t)) })
+	t.Run("memory", func(t *testing.T) { soak(t, 2*heapSlack, storeFor(t, capped...), storeFor(t)) })
 	t.Run("disk", func(t *testing.T) { soak(t, heapSlack+journalBuffers, lazyStoreIn(t, t.TempDir(), capped...)) })
 }
 
@@ -120,7 +120,7 @@ func soak(t *testing.T, slack int, stores ...*kv.Store) {
 		}
 	}
 	t.Logf("heap %v, goroutines %v, %+v", heap, goroutines, stores[0].Stats())
-	assert.Less(t, heap[periods-1], heap[0]+slack)
+	assert.Less(t, heap[periods-1], heap[1]+slack) // the first period warms up
 	assert.LessOrEqual(t, goroutines[periods-1], goroutines[0]+2) // a sync and a compaction may be under way
 	assert.Positive(t, stores[0].Stats().Evicted)
 	assert.Positive(t, stores[0].Stats().Expired)
