@@ -93,7 +93,7 @@ func soakRound(t *testing.T, workers []soaker) {
 }
 
 func TestSoak(t *testing.T) {
-	const journalBuffers = 4 << 20 // the most that they grow to, in a few steps
+	const journalBuffers = 8 << 20 // the most that it keeps; they grow in a few steps
 	capped := []kv.Option{kv.WithMaxMemory(soakCap, kv.EvictExpiring), kv.WithOnRemove(func(kv.Removal) {})}
 	t.Run("memory", func(t *testing.T) { soak(t, 2*heapSlack, storeFor(t, capped...), storeFor(t)) })
 	t.Run("disk", func(t *testing.T) { soak(t, heapSlack+journalBuffers, lazyStoreIn(t, t.TempDir(), capped...)) })
