@@ -2,6 +2,7 @@ package limit_test
 
 import (
 	"math"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,9 +55,10 @@ func eachKind(t *testing.T, test func(*testing.T, *kv.Store, recipetest.Kind)) {
 func TestSuite(t *testing.T) { recipetest.InMemory(t, recipetest.Limit) }
 
 func TestBadRules(t *testing.T) {
-	rules := []limit.Rule{{}, limit.TokenBucket(0, 1, 1), limit.TokenBucket(1, 1, 0), limit.TokenBucket(1, 1, 1<<50+1)}
+	const tooMany = (1<<50 + 1) * (strconv.IntSize / 64) // 0, which is also bad, where no int is too many
+	rules := []limit.Rule{{}, limit.TokenBucket(0, 1, 1), limit.TokenBucket(1, 1, 0), limit.TokenBucket(1, 1, tooMany)}
 	for _, kind := range recipetest.Kinds {
-		rules = append(rules, kind(0, 1), kind(-1, 1), kind(1<<50+1, 1), kind(1, 0), kind(1, -1))
+		rules = append(rules, kind(0, 1), kind(-1, 1), kind(tooMany, 1), kind(1, 0), kind(1, -1))
 	}
 	for _, r := range rules {
 		_, err := limit.New(recipetest.Store(t), "name", r)
@@ -180,7 +182,7 @@ func TestLongestWaitSaturates(t *testing.T) {
 // The running total passes 2⁵² several times, for the key never lapses.
 func TestBusySlidingWindowStaysSmallAndExact(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const calls, each = 8, 1 << 47
+		const calls, each = 8, 1 << (strconv.IntSize - 17)
 		s := recipetest.Store(t)
 		l := limiter(t, s, limit.SlidingWindow(calls*each, calls*time.Second))
 		for i := range 200 {

@@ -1,3 +1,6 @@
+// The models count nanoseconds in an int.
+//go:build !386 && !arm && !mips && !mipsle
+
 package limit_test
 
 import (
