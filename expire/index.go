@@ -91,7 +91,7 @@ func (x *Index[K, D]) Pop(now D) (key K, ok bool) {
 }
 
 // All yields the keys and deadlines, earliest first. The loop body must not
-// change the index.
+// change the index. O(1) a key.
 func (x *Index[K, D]) All() iter.Seq2[K, D] {
 	return func(yield func(K, D) bool) {
 		if x.Len() > 0 {

@@ -85,7 +85,7 @@ func (h *Hash[F, V]) Sample(count int) []F {
 }
 
 // All yields the fields and values from the last position to the first. The loop
-// body may set and delete: a field that stays throughout is seen at least once.
+// body may set and delete: a field that stays throughout is seen at least once. O(n).
 func (h *Hash[F, V]) All() iter.Seq2[F, V] { return h.fields.All() }
 
 // Fields returns the fields in order of position. O(n).

@@ -61,6 +61,13 @@ func TestEvictionSparesWhatMustStay(t *testing.T) {
 	})
 }
 
+func TestAValueCannotPassForALease(t *testing.T) {
+	s := storeFor(t, evicting)
+	for i := range 1000 {
+		require.NoError(t, s.Set(strconv.Itoa(i), "quintet:lock:"+padding[:100], forAnHour))
+	}
+}
+
 func TestAWriteThatCanNeverFitEvictsNothing(t *testing.T) {
 	inMemoryAndOnDisk(t, func(t *testing.T, newStore storeMaker) {
 		s := newStore(t, evicting)

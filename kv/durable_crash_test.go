@@ -136,6 +136,7 @@ func (p *playing) requireRefusals(t *testing.T, s *kv.Store, failed error) {
 		require.NotErrorIs(t, err, kv.ErrUnknownOutcome)
 	}
 	require.True(t, assert.ObjectsAreEqual(want, kvtest.Dump(t, s)), "reads go on, and see no refused write")
+	require.NoError(t, s.Atomic([]string{"late"}, func(tx kv.Commands) error { return failure(tx.Exists("late")) }))
 	require.ErrorIs(t, s.Close(), errDisk)
 }
 

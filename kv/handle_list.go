@@ -77,6 +77,9 @@ func (l List[T]) popN(command string, end End, count int, popText func(Commands,
 }
 
 // BLPop is like [List.LPop], but waits as [Store.BLPop] does while the list is empty.
+//
+// Over text, an element that is not a T is [ErrEncoding] for every pop, and stays at its end of the
+// list. Take it out with [Store.LPop], or set it aside with [Store.LMove].
 func (l List[T]) BLPop(ctx context.Context) (T, error) {
 	return l.bpop(ctx, "BLPOP", Left, Commands.BLPop)
 }

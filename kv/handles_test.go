@@ -1,6 +1,7 @@
 package kv_test
 
 import (
+	"context"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -67,4 +68,42 @@ func TestRemOfAPointerPrefersThatPointer(t *testing.T) {
 	require.Equal(t, 1, sure(l.Rem(0, second)))
 	require.Same(t, first, sure(l.Index(0)))
 	require.Equal(t, 1, sure(l.Rem(0, new(1))))
+}
+
+func TestAPutBackGivesNoListAnothersDeadline(t *testing.T) {
+	for name, tc := range map[string]struct {
+		ttl, wait time.Duration
+		later     []string
+	}{
+		"one that has passed":      {time.Millisecond, 2 * time.Millisecond, []string{"junk"}},
+		"one read before the wait": {time.Hour, time.Minute, []string{"junk"}},
+		"a list that has more":     {time.Hour, time.Millisecond, []string{"junk", "2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := storeFor(t)
+				sure(s.RPush("k", "1"))
+				sure(s.Expire("k", tc.ttl))
+				_, err := kv.ListOf[int](beforePop{s, func() {
+					sure(s.LPop("k")) // another worker is first
+					time.Sleep(tc.wait)
+					sure(s.RPush("k", tc.later...))
+				}}, "k").BLPop(t.Context())
+				require.ErrorIs(t, err, kv.ErrEncoding)
+				require.Equal(t, tc.later, sure(s.LRange("k", 0, -1)))
+				require.Zero(t, sure(s.TTL("k")))
+			})
+		})
+	}
+}
+
+// beforePop calls a function ahead of each BLPop.
+type beforePop struct {
+	kv.Commands
+	do func()
+}
+
+func (b beforePop) BLPop(ctx context.Context, keys ...string) (key, value string, err error) {
+	b.do()
+	return b.Commands.BLPop(ctx, keys...)
 }

@@ -184,7 +184,7 @@ func (s *Store) SDiff(keys ...string) ([]string, error) {
 	return combineSets(s, "SDIFF", keys, set.Diff[string])
 }
 
-// SInterCard returns how many members [Store.SInter] would.
+// SInterCard returns how many members [Store.SInter] would, at the same cost.
 //
 //go:noinline
 func (s *Store) SInterCard(keys ...string) (int, error) {
@@ -205,7 +205,7 @@ func combineSets[T comparable, R any](s *Store, command string, keys []string, o
 }
 
 // SInterStore puts the result of [Store.SInter] in place of whatever is at dst, and
-// returns its size.
+// returns its size. An empty result deletes dst. It costs that of SInter, plus O(1) a member.
 func (s *Store) SInterStore(dst string, keys ...string) (int, error) {
 	return s.storeSet("SINTERSTORE", dst, keys, set.Inter)
 }

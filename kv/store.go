@@ -51,7 +51,8 @@ func (s *Store) WithContext(context.Context) Commands { return s }
 
 // Atomic runs fn with the named keys to itself. Like a mutex it is not re-entrant:
 // inside fn reach those keys through tx only, for a call on s that names one of them,
-// or reaches the whole store, would wait for ever. Other keys of s stay usable, from fn too.
+// or reaches the whole store, would wait for ever. Other keys of s stay usable, from fn too,
+// except that a blocking pop keeps behind an earlier one that also names a held key.
 //
 // tx sees its own writes, and nobody else sees any until fn returns nil. An error,
 // which Atomic returns as it is, or a panic undoes them all. Time stands still for

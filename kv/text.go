@@ -153,15 +153,19 @@ func isString[T any]() bool {
 	return ok
 }
 
+// A pop that takes longer than this has waited, and so found another key than the one whose
+// deadline was read before it.
+const promptPop = time.Second
+
 // take decodes the Ts that pop removes from the handle's key. If that fails it has
 // putBack return them, and restores the deadline that an emptied key has lost.
 func take[T, S, R any](h handle, pop func() (S, error), decode func(S) (R, error), putBack func(Commands, S) error) (zero R, err error) {
-	var deadline time.Time
-	if s := h.local(); s != nil && !isString[T]() {
-		deadline = s.space.LastExpireTime(h.key)
-	} else if !isString[T]() {
-		if deadline, err = h.c.ExpireTime(h.key); err != nil && !errors.Is(err, ErrNotFound) {
+	var deadline, seen time.Time
+	if !isString[T]() {
+		if deadline, err = h.deadline(); err != nil {
 			return zero, err
+		} else if !deadline.IsZero() {
+			seen = time.Now()
 		}
 	}
 	taken, err := pop()
@@ -172,15 +176,31 @@ func take[T, S, R any](h handle, pop func() (S, error), decode func(S) (R, error
 	if err == nil {
 		return result, nil
 	}
-	c := backend.Bind(context.Background(), h.c)
+	c, emptied := backend.Bind(context.Background(), h.c), false
+	if time.Since(seen) < promptPop {
+		n, unknown := c.Exists(h.key)
+		emptied = n == 0 && unknown == nil
+	}
 	failed := putBack(c, taken)
-	if failed == nil && !deadline.IsZero() {
+	if failed == nil && emptied && time.Now().Before(deadline) { // a past one would delete what has come since
 		_, failed = c.ExpireAt(h.key, deadline, NX)
 	}
 	if failed != nil {
 		return zero, fmt.Errorf("%w; %w of putting it back: %w", err, ErrUnknownOutcome, failed)
 	}
 	return zero, err
+}
+
+// deadline returns that of the handle's key, or the zero Time.
+func (h handle) deadline() (time.Time, error) {
+	if s := h.local(); s != nil {
+		return s.space.LastExpireTime(h.key), nil
+	}
+	t, err := h.c.ExpireTime(h.key)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return t, err
 }
 
 // partly marks the error of a call that had already removed n elements.

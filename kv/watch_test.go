@@ -173,3 +173,28 @@ func TestWatchDrivesAConsumerToTheLastElement(t *testing.T) {
 		assert.Equal(t, 2000, <-taken)
 	})
 }
+
+// A nosyContext reads the key k whenever it is asked anything.
+type nosyContext struct {
+	context.Context
+	s *kv.Store
+}
+
+func (c nosyContext) Done() <-chan struct{} { sure(c.s.Exists("k")); return c.Context.Done() }
+func (c nosyContext) Err() error            { sure(c.s.Exists("k")); return c.Context.Err() }
+
+func TestAContextIsNotCalledUnderALock(t *testing.T) {
+	runFake(t, "BLPop and Watch", func(t *testing.T, s *kv.Store) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		watch := s.Watch(nosyContext{ctx, s}, "k")
+		_, _, err := s.BLPop(nosyContext{ctx, s}, "k")
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		for range watch {
+		}
+
+		var none context.Context
+		require.Panics(t, func() { s.Watch(none, "k") })
+		require.Zero(t, sure(s.Exists("k")))
+	})
+}

@@ -202,7 +202,7 @@ func (l *List[T]) IndexFunc(match func(T) bool) int {
 	return -1
 }
 
-// All yields the indexes and elements from front to back.
+// All yields the indexes and elements from front to back. O(n).
 func (l *List[T]) All() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		for i := 0; i < l.n; i++ {
@@ -213,7 +213,7 @@ func (l *List[T]) All() iter.Seq2[int, T] {
 	}
 }
 
-// Backward yields the indexes and elements from back to front.
+// Backward yields the indexes and elements from back to front. O(n).
 func (l *List[T]) Backward() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		for i := l.n - 1; i >= 0; i = min(i, l.n) - 1 {

@@ -15,7 +15,7 @@ func Inter[T comparable](sets ...*Set[T]) []T {
 	return smallest.appendAt(nil, smallest.sift(sets, true))
 }
 
-// InterLen returns len(Inter(sets...)) without building the result.
+// InterLen returns len(Inter(sets...)) without building the result. O(k·n).
 func InterLen[T comparable](sets ...*Set[T]) int {
 	if len(sets) == 0 {
 		return 0

@@ -78,7 +78,7 @@ func (s *Set[T]) Random() (member T, ok bool) {
 func (s *Set[T]) Sample(count int) []T { return table.Sample(s.Len(), count, s.At) }
 
 // All yields the members from the last position to the first. The loop body may
-// add and delete: a member that stays throughout is seen at least once.
+// add and delete: a member that stays throughout is seen at least once. O(n).
 func (s *Set[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for member := range s.members.All() {

@@ -291,3 +291,17 @@ func comesBack[T any](t *testing.T, v T) {
 	require.NoError(t, err)
 	require.Equal(t, v, back)
 }
+
+func TestAnObjectOfAnotherTypeIsRefused(t *testing.T) {
+	type job struct {
+		ID   int
+		Name string `json:"title"`
+	}
+	refusesText[job](t, `{"Other":1}`, `{"Name":"a"}`)
+	refusesText[*job](t, `{"Other":1}`)
+	for _, text := range []string{`{}`, `{"id":0,"Gone":1}`, `{"title":""}`} {
+		got, err := str.Decode[job](text)
+		require.NoError(t, err, text)
+		require.Zero(t, got, text)
+	}
+}

@@ -28,6 +28,9 @@
 //     struct{ time.Time; Name string };
 //   - invalid UTF-8, NaN, infinities, and a pointer to a nil pointer, slice or map.
 //
+// So that a struct may gain and lose fields, [Decode] passes over those that it lacks. It refuses an
+// object that has only such fields, which is surely of another type.
+//
 // A type's own marshalers are trusted, and so are tags: a field marked `json:"-"`
 // is left out without complaint.
 package str

@@ -1,6 +1,7 @@
 package str
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
@@ -11,13 +12,38 @@ import (
 	"unicode/utf8"
 )
 
-var errNotUTF8 = errors.New("the JSON is not valid UTF-8")
+var (
+	errNotUTF8 = errors.New("the JSON is not valid UTF-8")
+	errForeign = errors.New("the type has none of its fields")
+)
 
 func decodeJSON(s string, v reflect.Value) error {
 	if !utf8.ValidString(s) {
 		return errNotUTF8
 	}
-	return json.Unmarshal([]byte(s), v.Addr().Interface())
+	if err := json.Unmarshal([]byte(s), v.Addr().Interface()); err != nil {
+		return err
+	}
+	if v = reflect.Indirect(v); v.Kind() == reflect.Struct && v.IsZero() && foreign(s, v.Type()) {
+		return errForeign
+	}
+	return nil
+}
+
+// foreign reports whether s is an object with fields, of which the struct t has none.
+func foreign(s string, t reflect.Type) bool {
+	var fields map[string]json.RawMessage
+	if _, own := reflect.New(t).Interface().(json.Unmarshaler); own || json.Unmarshal([]byte(s), &fields) != nil {
+		return false
+	}
+	for name := range fields {
+		probe, _ := json.Marshal(map[string]any{name: nil})
+		d := json.NewDecoder(bytes.NewReader(probe))
+		if d.DisallowUnknownFields(); d.Decode(reflect.New(t).Interface()) == nil {
+			return false
+		}
+	}
+	return len(fields) > 0
 }
 
 func (p *plan) encode(v reflect.Value) (string, error) {

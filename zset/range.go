@@ -41,7 +41,7 @@ func (z *ZSet[M]) RevRange(start, stop int) []Entry[M] {
 
 // RangeByScore returns the entries with scores from min to max, both included.
 // It skips offset of them and returns at most count, or all if count is negative.
-// A negative offset or a NaN bound gives none.
+// A negative offset or a NaN bound gives none. O(log n + k) for k entries.
 func (z *ZSet[M]) RangeByScore(min, max float64, offset, count int) []Entry[M] {
 	return z.byScore(min, max).page(offset, count)
 }

@@ -144,7 +144,7 @@ func (z *ZSet[M]) Swap(i, j int) { z.scores.Swap(i, j) }
 func (z *ZSet[M]) Sample(count int) []Entry[M] { return table.Sample(z.Len(), count, z.At) }
 
 // All yields the members and scores from the lowest up. It goes by rank, so a
-// loop body that changes the set may see an entry twice or not at all.
+// loop body that changes the set may see an entry twice or not at all. O(n).
 func (z *ZSet[M]) All() iter.Seq2[M, float64] { return z.walk(z.Range) }
 
 // Backward is like [ZSet.All], from the highest down.

@@ -17,6 +17,7 @@ type txn struct {
 	slots []slot // by position in the shard
 	log   []func()
 	now   Deadline // its one reading of the clock, or 0
+	wrote bool     // it made a writing call, and so waits for the journal
 }
 
 type slot struct {
@@ -106,7 +107,7 @@ func (s *Space) finish(tx *Space, commit bool) (err error) {
 	if err := c.check(nil); err != nil {
 		return err
 	}
-	c.writes = commit
+	c.writes = commit && t.wrote
 	c.now = max(t.now, start) // what was alive to tx still is
 	for i, slot := range t.slots {
 		c.Seek(t.places[i].name)

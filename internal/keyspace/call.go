@@ -111,7 +111,7 @@ func (c *Call) Open(checks ...error) error {
 		}
 	}
 	e, pos := sh.find(c.name, c.hash)
-	if e != nil && e.deadline != None && e.deadline <= c.Now() {
+	if e != nil && c.lapsed(e) {
 		sh.discard(pos, c.hash, false, &c.first().record)
 		e, c.sole = nil, nil
 	}
@@ -235,8 +235,11 @@ func (c *Call) check(keys []string) error {
 			return errUndeclared
 		}
 	}
-	if c.writes && c.Journaled() {
-		return c.space.journal.Err()
+	if !c.writes || !c.Journaled() {
+		return nil
 	}
-	return nil
+	if sh.private {
+		c.space.tx.wrote = true
+	}
+	return c.space.journal.Err()
 }

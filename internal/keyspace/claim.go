@@ -86,7 +86,8 @@ func (c *Call) queue(ctx context.Context, cl *claim) error {
 		if impatient == nil && (len(cl.places) > 1 || cl.scope != ownKeys) {
 			impatient = time.After(patience)
 		}
-		if c.pause(ctx, departure(obstacle), impatient) {
+		timedOut, cancelled := c.pause(ctx, departure(obstacle), impatient)
+		if timedOut {
 			impatient = nil
 			holder := c.holderFor(cl)
 			if patience < usualPatience || holder != nil && holder.owner.rank >= cl.rank {
@@ -94,14 +95,14 @@ func (c *Call) queue(ctx context.Context, cl *claim) error {
 			}
 			if holder != nil {
 				cl.stepAside(holder)
-				c.pause(ctx, cl.aside, nil)
+				_, cancelled = c.pause(ctx, cl.aside, nil)
 			}
 		}
 		if err := c.check(nil); err != nil {
 			return err
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		if cancelled != nil {
+			return cancelled
 		}
 	}
 }
@@ -126,14 +127,7 @@ func (cl *claim) stepAside(holder *place[claim]) {
 }
 
 // insists reports whether cl has not stepped aside.
-func (cl *claim) insists() bool {
-	select {
-	case <-cl.aside:
-		return true
-	default:
-		return cl.aside == nil
-	}
-}
+func (cl *claim) insists() bool { return cl.aside == nil || isClosed(cl.aside) }
 
 // grant makes cl the holder of its keys, and so the first in their lines.
 func (cl *claim) grant() {
@@ -148,17 +142,17 @@ func (cl *claim) grant() {
 	}
 }
 
-// pause unlocks until something happens, and reports whether that was timeout.
-func (c *Call) pause(ctx context.Context, gone <-chan struct{}, timeout <-chan time.Time) (timedOut bool) {
+// pause unlocks until something happens.
+func (c *Call) pause(ctx context.Context, gone <-chan struct{}, timeout <-chan time.Time) (timedOut bool, cancelled error) {
 	defer c.lock(c.unlock())
 	select {
 	case <-timeout:
-		return true
+		timedOut = true
 	case <-gone:
 	case <-ctx.Done():
 	case <-c.space.closed:
 	}
-	return false
+	return timedOut, ctx.Err()
 }
 
 func (c *Call) enlist(cl *claim) {
@@ -228,7 +222,7 @@ func (c *Call) anyHolder(scope scope) *place[claim] {
 				continue
 			}
 			e, _ := sh.find(name, table.Hash(name))
-			if scope == anyKey || e != nil && e.deadline != None && e.deadline <= c.Now() {
+			if scope == anyKey || e != nil && c.lapsed(e) {
 				return l.first
 			}
 		}

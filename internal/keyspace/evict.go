@@ -1,6 +1,7 @@
 package keyspace
 
 import (
+	"crypto/rand"
 	"slices"
 	"strings"
 	"sync"
@@ -28,11 +29,12 @@ const (
 	proven    = onTrial + useLevels
 )
 
-// A key is never evicted if its name starts with LimitPrefix, or its value with LockPrefix.
-const (
-	LimitPrefix = "quintet:limit:"
-	LockPrefix  = "quintet:lock:"
-)
+// LimitPrefix starts the names of limiters' keys, which are never evicted.
+const LimitPrefix = "quintet:limit:"
+
+// LockPrefix starts the token of each lease that this process takes, which is never evicted.
+// It has a random part, so that no text from outside can pass for one.
+var LockPrefix = "quintet:lock:" + rand.Text()[:16]
 
 // use counts a use of k, if it may be evicted.
 func (k *key) use() {

@@ -79,23 +79,26 @@ func (sh *shard) sweep(now Deadline) bool {
 	return true
 }
 
-// countLapsed sweeps one block of a locked shard, and returns how many lapsed keys are left.
-// Counting a backlog is forty times as fast as dropping it.
+// countLapsed sweeps one block of a locked shard, and returns how many lapsed keys are left that
+// no transaction holds. Counting a backlog takes a small part of the time that dropping it would.
 func (c *Call) countLapsed(sh *shard) (n int) {
 	if sh.expiry.due.Len() == 0 || !sh.sweep(c.Now()) {
 		return 0
 	}
-	for block, bound := range sh.expiry.bounds {
+	for block, bound := range sh.expiry.due.All() {
 		if bound > c.now {
-			continue
+			break
 		}
 		for pos, end := block<<blockBits, min((block+1)<<blockBits, sh.entries.Len()); pos < end; pos++ {
-			if sh.entries.At(pos).lapsed(c.now) {
+			if e := sh.entries.At(pos); e.lapsed(c.now) && (sh.claimed == 0 || sh.holder(e.key.view()) == nil) {
 				n++
 			}
 		}
 	}
 	return n
 }
+
+// lapsed reads the clock only if e has a deadline.
+func (c *Call) lapsed(e *entry) bool { return e.deadline != None && e.deadline <= c.Now() }
 
 func (e *entry) lapsed(now Deadline) bool { return e.deadline != None && e.deadline <= now }

@@ -91,6 +91,19 @@ func leave[T any](places []place[T], pick func(*shard) (*lines[T], *int32)) {
 	}
 }
 
+// isClosed reports whether ch, on which nothing is sent, has been closed.
+func isClosed(ch <-chan struct{}) bool {
+	if ch == nil {
+		return false
+	}
+	select {
+	case <-ch:
+		return true
+	default:
+		return false
+	}
+}
+
 // signal leaves a token in a channel that has room for one.
 func signal(ch chan struct{}) {
 	select {

@@ -64,7 +64,7 @@ func (s *Space) LastExpireTime(name string) time.Time {
 	c.hash = table.Hash(name)
 	c.lock(1 << s.indexOf(c.hash))
 	defer c.unlock()
-	if e, _ := c.first().find(name, c.hash); e != nil && !e.lapsed(c.Now()) {
+	if e, _ := c.first().find(name, c.hash); e != nil && !c.lapsed(e) {
 		c.entry = e
 	}
 	return c.ExpireTime()

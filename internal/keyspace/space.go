@@ -117,8 +117,11 @@ func (s *Space) Close() (err error) {
 			sh.rouseWaiters()
 			sh.published = 0 // to the journal, the data stays
 		}
-		s.endWatches()
+		stops := s.endWatches()
 		s.unlock(s.all())
+		for _, stop := range stops {
+			stop()
+		}
 		s.sweeper.stop()
 		if s.journal != nil {
 			err = s.journal.Close()

@@ -57,8 +57,8 @@ func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error
 				return err
 			}
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		if isClosed(done) {
+			return c.contextErr(ctx)
 		}
 		ready, behind := c.pick(kind, keys[:n], arriving)
 		switch {
@@ -77,6 +77,12 @@ func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error
 			c.sleep(done)
 		}
 	}
+}
+
+// contextErr unlocks to ask ctx, which is the user's code, why it has ended.
+func (c *Call) contextErr(ctx context.Context) error {
+	defer c.lock(c.unlock())
+	return ctx.Err()
 }
 
 // pick moves to the first of keys that is not empty. It is ready if the call may

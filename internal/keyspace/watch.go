@@ -24,19 +24,25 @@ func (s *Space) Watch(ctx context.Context, keys []string) <-chan struct{} {
 		names[i] = strings.Clone(name)
 	}
 	c := s.Look("WATCH", "")
-	defer c.unlock()
 	if c.lockShardsOf(names) != nil || c.check(nil) != nil {
+		c.unlock()
 		close(w.signal)
 		return w.signal
 	}
 	signal(w.signal)
 	w.places = join(s, w, names, nil, watcherLines)
-	set := c.locked
-	w.stop = context.AfterFunc(ctx, func() {
+	set := c.unlock() // a context is the user's code
+	stop := context.AfterFunc(ctx, func() {
 		s.lock(set)
 		defer s.unlock(set)
 		w.end()
 	})
+	s.lock(set)
+	w.stop = stop
+	ended := w.places == nil
+	if s.unlock(set); ended {
+		stop()
+	}
 	return w.signal
 }
 
@@ -45,17 +51,21 @@ func (w *watcher) end() {
 	if w.places != nil {
 		leave(w.places, watcherLines)
 		w.places = nil
-		w.stop()
 		close(w.signal)
 	}
 }
 
-func (s *Space) endWatches() {
+// endWatches returns the functions that detach them, to be called with no lock held.
+func (s *Space) endWatches() (stops []func() bool) {
 	for sh := range s.each(s.all()) {
 		for sh.watchers.byName.Len() > 0 {
-			sh.watchers.byName.At(0).Value.first.owner.end()
+			w := sh.watchers.byName.At(0).Value.first.owner
+			if w.end(); w.stop != nil {
+				stops = append(stops, w.stop)
+			}
 		}
 	}
+	return stops
 }
 
 func (sh *shard) signalWatchers(name string) {

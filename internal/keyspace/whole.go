@@ -85,7 +85,7 @@ func (s *Space) RandomKey() (name string, err error) {
 		rank -= n.live[i]
 	}
 	for entries := &s.shards[i].entries; ; {
-		if e := entries.At(rand.IntN(entries.Len())); e.deadline == None || e.deadline > c.Now() {
+		if e := entries.At(rand.IntN(entries.Len())); !c.lapsed(e) {
 			return strings.Clone(e.key.view()), nil
 		}
 	}
@@ -107,7 +107,7 @@ func (s *Space) Keys(pattern string) (names []string, err error) {
 func (c *Call) appendMatches(names []string, sh *shard, from, to int, pattern string) []string {
 	for pos := from; pos < to; pos++ {
 		e := sh.entries.At(pos)
-		if glob.Match(pattern, e.key.view()) && (e.deadline == None || e.deadline > c.Now()) {
+		if glob.Match(pattern, e.key.view()) && !c.lapsed(e) {
 			names = append(names, strings.Clone(e.key.view()))
 		}
 	}
