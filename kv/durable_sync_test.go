@@ -47,7 +47,9 @@ func TestWritersWaitForTheSyncAndReadersDoNot(t *testing.T) {
 		for _, call := range []func() error{
 			func() error { return failure(d.RPush("jobs", "a", "b")) },
 			func() error { return failure(d.SetNX("jobs", "loses")) },
-			func() error { return d.Atomic([]string{"jobs"}, func(kv.Commands) error { return nil }) },
+			func() error {
+				return d.Atomic([]string{"jobs"}, func(tx kv.Commands) error { return failure(tx.SetNX("jobs", "loses")) })
+			},
 		} {
 			synctest.Wait()
 			calls = append(calls, inBackground(call))
