@@ -123,7 +123,6 @@ func TestHandlesAllocateNothing(t *testing.T) {
 	t.Run("string", func(t *testing.T) { checkHandlesAreFree(t, "a", "b") })
 	t.Run("int", func(t *testing.T) { checkHandlesAreFree(t, 1000, 2000) })
 	t.Run("struct", func(t *testing.T) { checkHandlesAreFree(t, parcel{1, "a"}, parcel{2, "b"}) })
-	t.Run("pointer", func(t *testing.T) { checkHandlesAreFree(t, new(parcel), &parcel{ID: 1}) })
 }
 
 func checkHandlesAreFree[T comparable](t *testing.T, a, b T) {

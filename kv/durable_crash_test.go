@@ -94,7 +94,7 @@ func (p *playing) play(t *testing.T, hook func(faultfs.Op) error) (reported erro
 		time.Sleep(time.Millisecond + time.Duration(len(op.Path))) // no two goroutines wake together
 		return hook(op)
 	})
-	s, err := kv.OpenOn(p.disk, dataDir)
+	s, err := openOn(p.disk, dataDir)
 	for i := 0; i < len(diskScript) && err == nil; i++ {
 		switch diskScript[i] {
 		case "backup":
@@ -103,7 +103,7 @@ func (p *playing) play(t *testing.T, hook func(faultfs.Op) error) (reported erro
 			p.backedUp.Store(reported == nil)
 		case "reopen":
 			if err = s.Close(); err == nil {
-				s, err = kv.OpenOn(p.disk, dataDir)
+				s, err = openOn(p.disk, dataDir)
 			}
 		default:
 			if err = makeTogether(s, p.calls[i]); err != nil {
@@ -168,7 +168,7 @@ func (g *saga) check(t *testing.T, w wreck, luck *rand.Rand, cuts int) {
 }
 
 func (g *saga) checkOn(t *testing.T, w wreck, disk *faultfs.FS) {
-	s, err := kv.OpenOn(disk, dataDir)
+	s, err := openOn(disk, dataDir)
 	require.NoError(t, err)
 	state := kvtest.Dump(t, s)
 	allowed := g.states[w.acked:min(int(w.acked)+2, len(g.states))]
@@ -184,7 +184,7 @@ func (g *saga) checkOn(t *testing.T, w wreck, disk *faultfs.FS) {
 
 	if line := slices.Index(diskScript, "backup"); w.acked >= int64(line) {
 		files, _ := disk.ReadDir(backupDir)
-		if s, err = kv.OpenOn(disk, backupDir); !w.backedUp && errors.Is(err, kv.ErrCorrupt) {
+		if s, err = openOn(disk, backupDir); !w.backedUp && errors.Is(err, kv.ErrCorrupt) {
 			return
 		}
 		require.NoError(t, err)

@@ -79,10 +79,10 @@ func (files image) lastStart(name string) int { return slices.Max(files.starts(n
 // refusal returns the error of opening the files, which that must not change.
 func (files image) refusal(t *testing.T) error {
 	disk := files.disk()
-	_, err := kv.OpenOn(disk, dataDir)
+	_, err := openOn(disk, dataDir)
 	require.Error(t, err)
 	require.Equal(t, files, imageOf(disk))
-	require.EqualError(t, failure(kv.OpenOn(disk, dataDir)), err.Error(), "the lock is released")
+	require.EqualError(t, failure(openOn(disk, dataDir)), err.Error(), "the lock is released")
 	return err
 }
 
@@ -191,7 +191,7 @@ func salvage(t *testing.T, files image) image {
 	command := regexp.MustCompile(`printf '(.*)'`).FindSubmatch(sure(os.ReadFile("../docs/durability.md")))
 	header := sure(strconv.Unquote(`"` + string(command[1]) + `"`))
 	for range 3 {
-		s, err := kv.OpenOn(files.disk(), dataDir)
+		s, err := openOn(files.disk(), dataDir)
 		if err == nil {
 			require.NoError(t, s.Close())
 			return files

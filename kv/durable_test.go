@@ -13,11 +13,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/backend"
 	"github.com/quintet/quintet/internal/faultfs"
+	"github.com/quintet/quintet/internal/journal"
 	"github.com/quintet/quintet/internal/kvtest"
 	"github.com/quintet/quintet/internal/recipetest"
 	"github.com/quintet/quintet/kv"
 )
+
+var openOn = backend.OpenOn.(func(journal.FS, string, ...kv.Option) (*kv.Store, error))
 
 // The directories that tests use on a simulated disk.
 var (
@@ -37,7 +41,7 @@ type durableStore struct {
 }
 
 func openDurable(t *testing.T, disk *faultfs.FS, opts ...kv.Option) *durableStore {
-	d := &durableStore{sure(kv.OpenOn(disk, dataDir, opts...)), t, disk, opts}
+	d := &durableStore{sure(openOn(disk, dataDir, opts...)), t, disk, opts}
 	t.Cleanup(func() { assert.NoError(t, d.Close()) })
 	return d
 }
@@ -52,7 +56,7 @@ func (d *durableStore) reopenAfter(pause time.Duration) {
 	require.NoError(d.t, d.Close())
 	time.Sleep(pause)
 	d.disk = d.disk.AfterPowerCut(nil)
-	d.Store = sure(kv.OpenOn(d.disk, dataDir, d.opts...))
+	d.Store = sure(openOn(d.disk, dataDir, d.opts...))
 }
 
 func (d *durableStore) startCompaction() {
@@ -72,7 +76,7 @@ func (d *durableStore) files() []string { return sure(d.disk.ReadDir(dataDir)) }
 
 // dumpOn returns what a directory holds.
 func dumpOn(t *testing.T, disk *faultfs.FS, dir string) kvtest.State {
-	s, err := kv.OpenOn(disk, dir)
+	s, err := openOn(disk, dir)
 	require.NoError(t, err)
 	return dumpAndClose(t, s)
 }

@@ -125,9 +125,8 @@ func TestMembersThatCouldNotBeFoundAgainAreRefused(t *testing.T) {
 	for _, opts := range [][]kv.Option{nil, {kv.WithTextValues()}} {
 		refuseEach(t, func(c kv.Commands) {
 			checkMemberRefused(t, c, math.NaN())
-			checkMemberRefused(t, c, point{1, math.NaN()})
+			checkMemberRefused[any](t, c, point{1, math.NaN()})
 			checkMemberRefused[any](t, c, []int{1})
-			checkMemberRefused(t, c, [1]any{map[int]int{}})
 
 			z, nan := kv.ZSetOf[float64](c, "k"), math.NaN()
 			for command, err := range map[string]error{

@@ -21,6 +21,7 @@ type Store struct {
 var _ Commands = (*Store)(nil)
 
 func init() {
+	backend.OpenOn = open
 	backend.SpaceOf = func(c any) *keyspace.Space {
 		if s, ok := c.(*Store); ok {
 			return s.space

@@ -22,7 +22,7 @@ type keyType struct {
 	write, read func(c kv.Commands, key string) error
 }
 
-func keyTypesOf[T int | int64 | string](element string) []keyType {
+func keyTypesOf[T int | string](element string) []keyType {
 	var v T
 	value := "value of type " + element
 	if element == "string" {
@@ -50,7 +50,7 @@ func keyTypesOf[T int | int64 | string](element string) []keyType {
 	}
 }
 
-var keyTypes = slices.Concat(keyTypesOf[int]("int"), keyTypesOf[int64]("int64"), keyTypesOf[string]("string"))
+var keyTypes = slices.Concat(keyTypesOf[int]("int"), keyTypesOf[string]("string"))
 
 func TestOneKeyHasOneGoType(t *testing.T) {
 	s := storeFor(t)

@@ -18,3 +18,7 @@ var (
 	// EvalOf prepares a script, under a name for errors, for a *remote.Client. Package remote sets it.
 	EvalOf = func(c any, name, script string) Eval { return nil }
 )
+
+// OpenOn is kv.Open with a journal.FS as its first argument, for tests. Package kv sets it. Exporting
+// it from a test file instead would make every test helper compile twice.
+var OpenOn any

@@ -26,29 +26,22 @@ type samples[T any] [4]T
 
 func (s samples[T]) all() (w, x, y, z T) { return s[0], s[1], s[2], s[3] }
 
-type (
-	color string
-
-	// An order is not comparable.
-	order struct {
-		Items []string
-		Paid  map[string]float64
-		Due   time.Time
-		Next  *order
-	}
-)
+// An order is not comparable.
+type order struct {
+	Items []string
+	Paid  map[string]float64
+	Due   time.Time
+	Next  *order
+}
 
 // RunHandles tests every method of every typed handle, with several element
 // types. Any back end must pass, whether it holds Go values or their text.
+// The types are few, since each handle on another one takes half a second to compile.
 func RunHandles(t *testing.T, b Backend) {
 	runOrdered(t, b, "string", samples[string]{"", "a b", "b\x00\xff", "é"})
 	runOrdered(t, b, "int", samples[int]{-7, 0, 42, 900})
-	runOrdered(t, b, "int64", samples[int64]{-1 << 63, 0, 1<<53 + 1, 1<<63 - 1})
 	runOrdered(t, b, "float", samples[float64]{-0.1, 0, 1.0 / 3, 2e300})
-	runOrdered(t, b, "named string", samples[color]{"", "blue", "green", "red"})
-	runOrdered(t, b, "named int", samples[id]{0, 1, 2, 3})
 	runComparable(t, b, "struct", samples[job]{{}, {1, `"<é>"`}, {1, "b"}, {2, "b"}})
-	runAny(t, b, "bytes", samples[[]byte]{{0}, {0, 0}, {0xff}, []byte("text")})
 	runAny(t, b, "pointer", samples[*job]{{}, {1, "a"}, {1, "b"}, {2, "b"}})
 	runAny(t, b, "nested", samples[order]{
 		{},

@@ -10,10 +10,10 @@ import (
 func testNaNIsRefused(t *testing.T, c kv.Commands) {
 	nan, refused := math.NaN(), fails(t, kv.ErrInvalid)
 
-	h := kv.HashOf[float64, int](c, mainKey)
+	h := kv.HashOf[float64, float64](c, mainKey)
 	refused(h.Set(nan, 1))
 	refused(h.SetNX(nan, 1))
-	refused(h.MSet(map[float64]int{1: 1, nan: 1}))
+	refused(h.MSet(map[float64]float64{1: 1, nan: 1}))
 	refused(kv.TallyOf[float64](c, mainKey).IncrBy(nan, 1))
 	refused(kv.SetOf[float64](c, mainKey).Add(1, nan))
 

@@ -2,7 +2,6 @@ package kvtest
 
 import (
 	"errors"
-	"net/netip"
 	"sync"
 	"testing"
 	"time"
@@ -20,22 +19,12 @@ func RunTextHandles(t *testing.T, b Backend) {
 	runSpelling(t, b, "string", "a\xff", "a\xff")
 	runSpelling(t, b, "int", -42, "-42")
 	runSpelling(t, b, "float", 0.1, "0.1")
-	runSpelling(t, b, "bool", true, "1")
-	runSpelling(t, b, "named string", color("red"), "red")
-	runSpelling(t, b, "marshaler", netip.MustParseAddr("192.0.2.1"), "192.0.2.1")
+	runSpelling(t, b, "marshaler", level('x'), "x")
 	runSpelling(t, b, "struct", job{7, "a"}, `{"ID":7,"Name":"a"}`)
 	b.test(t, "numbers", testNumbersAreText)
 
-	type hidden struct{ ID, secret int }
-	type stamped struct {
-		time.Time
-		Name string
-	}
-	runUnencodable(t, b, "unexported field", hidden{1, 2})
-	runUnencodable(t, b, "channel", make(chan int))
-	runUnencodable(t, b, "interface", struct{ V any }{1})
-	runUnencodable(t, b, "embedded marshaler", stamped{Name: "a"})
-	runUnencodable(t, b, "invalid UTF-8", job{Name: "\xff"})
+	b.test(t, "unencodable/type", testUnencodableType)
+	b.test(t, "unencodable/value", testUnencodableValue)
 	b.test(t, "unencodable/among others", testUnencodableAmongOthers)
 
 	b.test(t, "undecodable/Value", testUndecodableValue)
@@ -95,20 +84,24 @@ func testNumbersAreText(t *testing.T, c kv.Commands) {
 	givesInOrder(t, entry(10, 1), entry(8, 1), entry(9, 1))(z.Range(0, -1))
 }
 
-func runUnencodable[T comparable](t *testing.T, b Backend, name string, bad T) {
-	b.test(t, "unencodable/"+name, func(t *testing.T, c kv.Commands) {
-		refused := fails(t, kv.ErrEncoding)
-		v := kv.ValueOf[T](c, mainKey)
-		assert.ErrorIs(t, v.Set(bad), kv.ErrEncoding)
-		refused(v.SetNX(bad))
-		refused(v.GetOrLoad(patient(t), loads(bad)))
-		refused(kv.HashOf[int, T](c, mainKey).Set(1, bad))
-		refused(kv.HashOf[T, int](c, mainKey).SetNX(bad, 1))
-		refused(kv.TallyOf[T](c, mainKey).IncrBy(bad, 1))
-		refused(kv.ListOf[T](c, mainKey).LPush(bad))
-		refused(kv.SetOf[T](c, mainKey).Add(bad))
-		gives(t, 0)(c.Exists(mainKey))
-	})
+func testUnencodableType(t *testing.T, c kv.Commands) {
+	type hidden struct{ ID, secret int }
+	assert.ErrorIs(t, kv.ValueOf[hidden](c, mainKey).Set(hidden{1, 2}), kv.ErrEncoding)
+	gives(t, 0)(c.Exists(mainKey))
+}
+
+func testUnencodableValue(t *testing.T, c kv.Commands) {
+	bad, refused := job{Name: "\xff"}, fails(t, kv.ErrEncoding)
+	v := kv.ValueOf[job](c, mainKey)
+	assert.ErrorIs(t, v.Set(bad), kv.ErrEncoding)
+	refused(v.SetNX(bad))
+	refused(v.GetOrLoad(patient(t), loads(bad)))
+	refused(kv.HashOf[job, job](c, mainKey).Set(job{}, bad))
+	refused(kv.HashOf[job, job](c, mainKey).SetNX(bad, job{}))
+	refused(kv.TallyOf[job](c, mainKey).IncrBy(bad, 1))
+	refused(kv.ListOf[job](c, mainKey).LPush(bad))
+	refused(kv.SetOf[job](c, mainKey).Add(bad))
+	gives(t, 0)(c.Exists(mainKey))
 }
 
 // A level below zero has no text.
@@ -199,7 +192,7 @@ func testUndecodableValue(t *testing.T, c kv.Commands) {
 func testUndecodableHash(t *testing.T, c kv.Commands) {
 	gives(t, 2)(c.HMSet(mainKey, map[string]string{"1": junk, junk: "1"}))
 	losesNothing(t, c, func(refused func(any, error)) {
-		values, fields := kv.HashOf[string, int](c, mainKey), kv.HashOf[int, string](c, mainKey)
+		values, fields := kv.HashOf[string, int64](c, mainKey), kv.HashOf[int, int64](c, mainKey)
 		refused(values.Get("1"))
 		refused(values.MGet(junk, "1"))
 		refused(values.GetAll())

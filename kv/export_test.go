@@ -1,4 +1,0 @@
-package kv
-
-// OpenOn is Open on another file system.
-var OpenOn = open
