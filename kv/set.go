@@ -207,20 +207,20 @@ func combineSets[T comparable, R any](s *Store, command string, keys []string, o
 // SInterStore puts the result of [Store.SInter] in place of whatever is at dst, and
 // returns its size. An empty result deletes dst. It costs that of SInter, plus O(1) a member.
 func (s *Store) SInterStore(dst string, keys ...string) (int, error) {
-	return s.storeSet("SINTERSTORE", dst, keys, set.Inter)
+	return storeSet(s, "SINTERSTORE", dst, keys, set.Inter)
 }
 
 // SUnionStore is like [Store.SInterStore] for [Store.SUnion].
 func (s *Store) SUnionStore(dst string, keys ...string) (int, error) {
-	return s.storeSet("SUNIONSTORE", dst, keys, set.Union)
+	return storeSet(s, "SUNIONSTORE", dst, keys, set.Union)
 }
 
 // SDiffStore is like [Store.SInterStore] for [Store.SDiff].
 func (s *Store) SDiffStore(dst string, keys ...string) (int, error) {
-	return s.storeSet("SDIFFSTORE", dst, keys, set.Diff)
+	return storeSet(s, "SDIFFSTORE", dst, keys, set.Diff)
 }
 
-func (s *Store) storeSet(command, dst string, keys []string, op func(...*set.Set[string]) []string) (_ int, err error) {
+func storeSet(s *Store, command, dst string, keys []string, op func(...*set.Set[string]) []string) (_ int, err error) {
 	c := s.space.Write(command, dst)
 	defer c.End(&err)
 	return object.Replace(c, dst, keys, func() (object.Collection, error) {

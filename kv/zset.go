@@ -215,7 +215,7 @@ func (s *Store) ZRandMember(key string, count int) ([]Z, error) {
 // of whatever is at dst, and returns how many. A missing key is an empty source, and a
 // score that would be NaN is 0. O(n log n) in the sources' total size.
 func (s *Store) ZUnionStore(dst string, c Combine) (int, error) {
-	return s.storeZSet("ZUNIONSTORE", dst, c, func(sources []zset.Source[string]) *zset.ZSet[string] {
+	return storeZSet(s, "ZUNIONSTORE", dst, c, func(sources []zset.Source[string]) *zset.ZSet[string] {
 		return zset.Union(c.Aggregate, object.Weigh(sources, c.Weights)...)
 	})
 }
@@ -223,7 +223,7 @@ func (s *Store) ZUnionStore(dst string, c Combine) (int, error) {
 // ZInterStore is like [Store.ZUnionStore] for the members that every source has.
 // O(k·n + n log n), for k sources of which the smallest has n members.
 func (s *Store) ZInterStore(dst string, c Combine) (int, error) {
-	return s.storeZSet("ZINTERSTORE", dst, c, func(sources []zset.Source[string]) *zset.ZSet[string] {
+	return storeZSet(s, "ZINTERSTORE", dst, c, func(sources []zset.Source[string]) *zset.ZSet[string] {
 		return zset.Inter(c.Aggregate, object.Weigh(sources, c.Weights)...)
 	})
 }
@@ -231,12 +231,12 @@ func (s *Store) ZInterStore(dst string, c Combine) (int, error) {
 // ZDiffStore is like [Store.ZUnionStore] for the entries of the first source whose members
 // no other has. O(k·n + n log n), for k sources of which the first has n members.
 func (s *Store) ZDiffStore(dst string, keys ...string) (int, error) {
-	return s.storeZSet("ZDIFFSTORE", dst, Combine{Keys: keys}, func(sources []zset.Source[string]) *zset.ZSet[string] {
+	return storeZSet(s, "ZDIFFSTORE", dst, Combine{Keys: keys}, func(sources []zset.Source[string]) *zset.ZSet[string] {
 		return zset.Diff(sources[0], sources[1:]...)
 	})
 }
 
-func (s *Store) storeZSet(command, dst string, from Combine, op func([]zset.Source[string]) *zset.ZSet[string]) (_ int, err error) {
+func storeZSet(s *Store, command, dst string, from Combine, op func([]zset.Source[string]) *zset.ZSet[string]) (_ int, err error) {
 	c := s.space.Write(command, dst)
 	defer c.End(&err)
 	if err := check.Combine(from.Keys, from.Weights, from.Aggregate); err != nil {

@@ -1,4 +1,4 @@
-package kvtest
+package kvtest_test
 
 import (
 	"maps"
@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/quintet/quintet/internal/kvtest"
 	"github.com/quintet/quintet/kv"
 )
 
@@ -21,6 +22,13 @@ func newStore(t *testing.T) *kv.Store {
 	return s
 }
 
+func repeat[T any](n int, next func() T) (all []T) {
+	for range n {
+		all = append(all, next())
+	}
+	return all
+}
+
 func TestGeneratorDrawsEveryCommand(t *testing.T) {
 	var want []string
 	for m := range reflect.TypeFor[kv.Commands]().Methods() {
@@ -28,7 +36,7 @@ func TestGeneratorDrawsEveryCommand(t *testing.T) {
 			want = append(want, m.Name)
 		}
 	}
-	g, drawn := NewGenerator(1, Options{}), map[string]bool{}
+	g, drawn := kvtest.NewGenerator(1, kvtest.Options{}), map[string]bool{}
 	for range 10_000 {
 		drawn[g.Next().Method] = true
 	}
@@ -38,7 +46,7 @@ func TestGeneratorDrawsEveryCommand(t *testing.T) {
 
 func TestGeneratorRepeatsItsSeed(t *testing.T) {
 	lines := func(seed uint64) []string {
-		g := NewGenerator(seed, Options{})
+		g := kvtest.NewGenerator(seed, kvtest.Options{})
 		return repeat(200, func() string { return g.Next().String() })
 	}
 	assert.Equal(t, lines(1), lines(1))
@@ -47,7 +55,7 @@ func TestGeneratorRepeatsItsSeed(t *testing.T) {
 
 func TestGeneratorKeepsToItsKeys(t *testing.T) {
 	for _, handles := range []bool{false, true} {
-		g := NewGenerator(1, Options{Prefix: "{tag}", Handles: handles})
+		g := kvtest.NewGenerator(1, kvtest.Options{Prefix: "{tag}", Handles: handles})
 		pool := g.Keys()
 		for _, call := range repeat(1000, g.Next) {
 			for _, key := range call.Keys {
@@ -61,7 +69,7 @@ func TestGeneratedCallsMostlySucceed(t *testing.T) {
 	for _, handles := range []bool{false, true} {
 		synctest.Test(t, func(t *testing.T) {
 			const calls = 15_000
-			g, s := NewGenerator(1, Options{Handles: handles}), newStore(t)
+			g, s := kvtest.NewGenerator(1, kvtest.Options{Handles: handles}), newStore(t)
 			succeeded, successes, keys := map[string]bool{}, 0, 0
 			for _, call := range repeat(calls, g.Next) {
 				if _, err := call.Do(s); err == nil {
@@ -80,15 +88,15 @@ func TestGeneratedCallsMostlySucceed(t *testing.T) {
 }
 
 func TestUntimedCallsIgnoreTheClock(t *testing.T) {
-	play := func(pause time.Duration) (answers []string, end State) {
+	play := func(pause time.Duration) (answers []string, end kvtest.State) {
 		synctest.Test(t, func(t *testing.T) {
-			g, s := NewGenerator(1, Options{Without: Timed | Random}), newStore(t)
+			g, s := kvtest.NewGenerator(1, kvtest.Options{Without: kvtest.Timed | kvtest.Random}), newStore(t)
 			for _, call := range repeat(3000, g.Next) {
 				answer, _ := call.Do(s)
 				answers = append(answers, answer)
 				time.Sleep(pause)
 			}
-			end = Dump(t, s)
+			end = kvtest.Dump(t, s)
 		})
 		return answers, end
 	}
@@ -100,7 +108,7 @@ func TestUntimedCallsIgnoreTheClock(t *testing.T) {
 
 func TestOnlyCallsThatWriteChangeTheStore(t *testing.T) {
 	for _, handles := range []bool{false, true} {
-		g, s := NewGenerator(1, Options{Without: Writes, Handles: handles}), newStore(t)
+		g, s := kvtest.NewGenerator(1, kvtest.Options{Without: kvtest.Writes, Handles: handles}), newStore(t)
 		g.Fill(t, s, 10, g.Keys())
 		before := g.Snapshot(t, s, g.Keys())
 		for _, call := range repeat(2000, g.Next) {
@@ -115,15 +123,16 @@ func TestDump(t *testing.T) {
 	for _, line := range []string{
 		"SET s v EXAT 4102444800", "HSET h g 2 f 1", "RPUSH l b a b", "SADD t b a", "ZADD z 1.5 a -0 b",
 	} {
-		call, err := Parse(line)
+		call, err := kvtest.Parse(line)
 		require.NoError(t, err)
-		require.NoError(t, errOf(call.Do(s)))
+		_, err = call.Do(s)
+		require.NoError(t, err)
 	}
-	assert.Equal(t, State{
+	assert.Equal(t, kvtest.State{
 		"s": {Kind: kv.KindString, Sequence: []string{"v"}, Deadline: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)},
 		"h": {Kind: kv.KindHash, Scanned: []string{`"f" 1`, `"g" 2`}},
 		"l": {Kind: kv.KindList, Sequence: []string{"b", "a", "b"}},
 		"t": {Kind: kv.KindSet, Scanned: []string{"a", "b"}},
 		"z": {Kind: kv.KindZSet, Sequence: []string{"b 0", "a 1.5"}, Scanned: []string{"a 1.5", "b 0"}},
-	}, Dump(t, s))
+	}, kvtest.Dump(t, s))
 }
