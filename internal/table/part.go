@@ -85,10 +85,18 @@ func (p *part) find(s slot) (*group, int) {
 
 func (p *part) add(s slot) {
 	if size := len(p.groups); p.used >= size*groupLoad {
-		p.resize(max(minGroups, size+1<<bits.Len(uint(size))/4))
+		p.resize(grown(size))
 	}
 	p.place(s)
 	p.used++
+}
+
+// grown returns the next size. A small part doubles, since it wastes little.
+func grown(size int) int {
+	if size < 32 {
+		return max(minGroups, 2*size)
+	}
+	return size + 1<<bits.Len(uint(size))/4
 }
 
 func (p *part) place(s slot) {

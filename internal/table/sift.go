@@ -5,44 +5,48 @@ func (m *Map[K, V]) Sift(positions []uint32, other *Map[K, V], present bool) []u
 	if m == other && present {
 		return positions
 	}
-	var twins []uint32
-	if m.large != nil && other.large != nil && len(positions) > m.Len()/4 {
-		twins = m.large.index.twins(&other.large.index, m.Len())
-	}
 	kept := 0
-	for _, pos := range positions {
-		found := false
-		if twins == nil || twins[pos] != 0 {
-			key := m.At(int(pos)).Key
-			if found = twins != nil && other.large.At(int(twins[pos]-1)).Key == key; !found {
-				p, _ := other.Find(key)
-				found = p != nil
-			}
-		}
+	keep := func(pos uint32, found bool) {
 		if positions[kept] = pos; found == present {
 			kept++
+		}
+	}
+	if m.large == nil || other.large == nil || len(positions) <= m.Len()/4 {
+		for _, pos := range positions {
+			keep(pos, other.has(m.At(int(pos)).Key))
+		}
+		return positions[:kept]
+	}
+	var buf [256]uint32
+	twins := append(buf[:0], make([]uint32, m.Len())...)
+	m.large.index.match(&other.large.index, twins)
+	for _, pos := range positions {
+		if twin := twins[pos]; twin == 0 {
+			keep(pos, false)
+		} else {
+			key := m.large.At(int(pos)).Key
+			keep(pos, other.large.At(int(twin-1)).Key == key || other.has(key))
 		}
 	}
 	return positions[:kept]
 }
 
-// twins returns, for each of the n positions in x, one more than the position of an entry of y with
+func (m *Map[K, V]) has(key K) bool {
+	p, _, _ := m.find(key)
+	return p != nil
+}
+
+// match sets twins[pos], for each position in x, to one more than the position of an entry of y with
 // the same hash, or 0. It reads no key, and walks both indexes in about the order of their memory.
-func (x *index) twins(y *index, n int) []uint32 {
-	twins := make([]uint32, n)
-	for _, p := range x.all() {
-		for s := range p.all() {
+func (x *index) match(y *index, twins []uint32) {
+	parts := []part{x.whole}
+	if x.parts != nil {
+		parts = x.parts[:]
+	}
+	for i := range parts {
+		for s := range parts[i].all() {
 			pos, _ := y.lookup(s.hash(), 0)
 			twins[s.pos()] = uint32(pos + 1)
 		}
 	}
-	return twins
-}
-
-// all returns the parts of x.
-func (x *index) all() []part {
-	if x.parts == nil {
-		return []part{x.whole}
-	}
-	return x.parts[:]
 }
