@@ -35,7 +35,10 @@ func (s *Store) incrBy(command, key string, delta int64, exp []expire.Rule, bad 
 	c := s.space.Write(command, key)
 	defer c.End(&err)
 	rule, err := check.Rule(exp, expire.Keep)
-	if n, err = growInt(c, bad, err); err != nil {
+	if err := openNumber(c, bad, err); err != nil {
+		return 0, err
+	}
+	if n, err = object.Int(c); err != nil {
 		return 0, err
 	}
 	if n, err = str.Add(n, delta); err == nil {
@@ -70,11 +73,14 @@ func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
 	c := s.space.Write("TAKE", key)
 	defer c.End(&err)
 	if n == 0 { // which makes a missing key
-		left, err = growInt(c)
+		err = openNumber(c)
 	} else {
-		left, err = openInt(c, check.Amount(n))
+		err = c.Open(check.Amount(n))
 	}
-	if err != nil || left < n {
+	if err != nil {
+		return 0, false, err
+	}
+	if left, err = object.Int(c); err != nil || left < n {
 		return left, false, err
 	}
 	c.Put(keyspace.Int(left-n), c.Deadline())
@@ -85,7 +91,10 @@ func (s *Store) Take(key string, n int64) (left int64, ok bool, err error) {
 func (s *Store) counter(key string) (_ int64, err error) {
 	c := s.space.Read("GET", key)
 	defer c.End(&err)
-	return openInt(c)
+	if err := c.Open(); err != nil {
+		return 0, err
+	}
+	return object.Int(c)
 }
 
 // setCounter is Set for an integer.
@@ -97,21 +106,6 @@ func (s *Store) setCounter(key string, n int64, exp []expire.Rule) (err error) {
 		c.Put(keyspace.Int(n), c.Resolve(rule))
 	}
 	return err
-}
-
-func openInt(c *keyspace.Call, checks ...error) (int64, error) {
-	if err := c.Open(checks...); err != nil {
-		return 0, err
-	}
-	return object.Int(c)
-}
-
-// growInt is openInt for a write.
-func growInt(c *keyspace.Call, checks ...error) (int64, error) {
-	if err := openNumber(c, checks...); err != nil {
-		return 0, err
-	}
-	return object.Int(c)
 }
 
 // openNumber opens the call's key, and makes room for it if it is missing.

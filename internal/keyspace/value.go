@@ -114,13 +114,17 @@ func (v Value) Copy() Value {
 
 // Size returns the bytes that v keeps alive outside its entry.
 func (v Value) Size() int64 {
-	switch v.held.(type) {
-	case *text:
-		return size.Alloc(int(v.n))
-	case nil, integer:
-		return 0
+	if v.held == nil || v.inline() {
+		return v.textSize()
 	}
 	return v.held.(Object).Size()
+}
+
+func (v Value) textSize() int64 {
+	if _, ok := v.held.(*text); ok {
+		return size.Alloc(int(v.n))
+	}
+	return 0
 }
 
 // spelling returns the string that an inline value stands for.

@@ -22,7 +22,12 @@ func (c *Call) Put(v Value, d Deadline) {
 	if c.Journaled() {
 		c.journalPut(v, d)
 	}
-	c.hold(v)
+	if e := c.entry; e != nil && v.inline() && e.value.inline() { // the usual overwrite, with no call
+		c.shard.bytes += v.textSize() - e.value.textSize()
+		e.value = v
+	} else {
+		c.hold(v)
+	}
 	c.setDeadline(d)
 }
 
