@@ -73,6 +73,7 @@ func fillToCap(t *testing.T, s *kv.Store, add func(s *kv.Store, name string) err
 }
 
 func TestTheHeapOfAFullStoreIsNearTheCap(t *testing.T) {
+	skipUnderRace(t)
 	rejecting := kv.WithMaxMemory(heapCap, kv.RejectWrites)
 	for name, add := range heapFillers {
 		t.Run("memory/"+name, func(t *testing.T) {
@@ -89,6 +90,7 @@ func TestTheHeapOfAFullStoreIsNearTheCap(t *testing.T) {
 }
 
 func TestTheHeapStaysNearTheCapAsSizesChange(t *testing.T) {
+	skipUnderRace(t)
 	assertHeapNearCap(t, func() {
 		s := storeFor(t, kv.WithMaxMemory(heapCap, kv.EvictExpiring))
 		for _, size := range []int{8, 5000, 200} {

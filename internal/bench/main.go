@@ -4,10 +4,10 @@
 //
 //	go run -C internal/bench .
 //	go run -C internal/bench . -run 'cache/get/.*/1M' -only 'quintet|otter' -rounds 9
-//	go run -C internal/bench . -run '^(cache|zset|durable)/' -chart /tmp/speed.svg
+//	go run -C internal/bench . -run '^(cache|zset|durable)/' -chart speed.svg
 //	go run -C internal/bench . -run sweep/zset/ZRank -only 'store|data'
-//	go run -C internal/bench . -run zset/rank -cpuprofile /tmp/cpu.out
-//	go tool pprof -tagfocus contender=quintet /tmp/cpu.out
+//	go run -C internal/bench . -run zset/rank -cpuprofile cpu.prof
+//	go tool pprof -tagfocus contender=quintet internal/bench/cpu.prof
 //
 // Contenders take turns in one process. In each turn one of them fills a new store, runs every row on it and closes
 // it, so that no contender shares the heap or the processors with another. Nobody is told the number of entries in

@@ -52,9 +52,6 @@ func Keys(command string, keys []string, err error) error {
 }
 
 func bare(err error) bool {
-	switch err { //nolint:errorlint // a wrapped one is named like any other error
-	case nil, ErrNotFound, context.Canceled, context.DeadlineExceeded:
-		return true
-	}
-	return false
+	//nolint:errorlint // a wrapped one is named like any other error
+	return err == nil || err == ErrNotFound || err == context.Canceled || err == context.DeadlineExceeded
 }
