@@ -120,7 +120,7 @@ func soak(t *testing.T, slack int, stores ...*kv.Store) {
 		}
 	}
 	t.Logf("heap %v, goroutines %v, %+v", heap, goroutines, stores[0].Stats())
-	assert.Less(t, heap[periods-1], heap[1]+slack) // the first period warms up
+	assert.Less(t, heap[periods-1], heap[1]+slack)                // the first period warms up
 	assert.LessOrEqual(t, goroutines[periods-1], goroutines[0]+2) // a sync and a compaction may be under way
 	assert.Positive(t, stores[0].Stats().Evicted)
 	assert.Positive(t, stores[0].Stats().Expired)
