@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,7 +35,7 @@ func TestEveryRowGetsRightAnswers(t *testing.T) {
 			require.NotEmpty(t, b.results)
 			for _, r := range b.results {
 				assert.NotEmpty(t, r.contenders, r.name)
-				assert.True(t, s.solo || r.ratio() > 0, "%s lacks Quintet or a peer", r.name)
+				assert.True(t, s.solo || slices.Contains(r.contenders, quintet) && slices.ContainsFunc(r.contenders, isPeer), "%s lacks Quintet or a peer", r.name)
 			}
 		})
 	}
