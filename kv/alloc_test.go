@@ -34,7 +34,7 @@ func assertFree(t *testing.T, want error, calls map[string]func() error) {
 	}
 }
 
-// Names of more than 23 bytes are stored apart from their entries.
+// A name of more than 22 bytes is stored in two parts.
 var keyPrefixes = map[string]string{"short keys": "", "long keys": strings.Repeat("long:", 10)}
 
 func TestCommandsAllocateNothing(t *testing.T) {

@@ -54,6 +54,9 @@ func (v Value[T]) Get() (T, error) {
 // Set puts value in place of whatever is at the key, as [Store.Set] does. O(1).
 func (v Value[T]) Set(value T, exp ...expire.Rule) error {
 	if s := v.native(); s != nil {
+		if object.Poke(s.space, v.key, value, exp) {
+			return nil
+		}
 		return errOf(setIf(s, "SET", v.key, 0, value, exp))
 	}
 	text, err := codecOf[T](v.handle, "SET").encode(value)

@@ -12,11 +12,11 @@ func view[O any, P object.Pointer[O], R any](s *Store, command, key string, read
 	if bad != nil {
 		return r, errs.Key(command, key, bad)
 	}
-	v, g := s.space.Peek(key)
-	if o, ok := v.Held().(P); ok {
+	g := s.space.Peek(key, 1)
+	if o, ok := g.Value().Held().(P); ok {
 		r = read(o)
-		g.Hit()
-	} else if !g.Pass(v) {
+		g.Unlock()
+	} else if !g.Pass() {
 		err = visit(s, command, key, func(o P) { r = read(o) })
 	}
 	return r, err
@@ -28,11 +28,11 @@ func find[O any, P object.Pointer[O], R any](s *Store, command, key string, read
 		return zero, errs.Key(command, key, bad)
 	}
 	r, found := zero, false
-	v, g := s.space.Peek(key)
-	if o, ok := v.Held().(P); ok {
+	g := s.space.Peek(key, 1)
+	if o, ok := g.Value().Held().(P); ok {
 		r, found = read(o)
-		g.Hit()
-	} else if !g.Pass(v) {
+		g.Unlock()
+	} else if !g.Pass() {
 		err = visit(s, command, key, func(o P) { r, found = read(o) })
 	}
 	if !found {

@@ -20,8 +20,10 @@ func (s *Store) Get(key string) (string, error) { return object.Get[string](s.sp
 //
 //go:noinline
 func (s *Store) Set(key, value string, exp ...expire.Rule) error {
-	_, err := setIf(s, "SET", key, 0, value, exp)
-	return err
+	if object.Poke(s.space, key, value, exp) {
+		return nil
+	}
+	return errOf(setIf(s, "SET", key, 0, value, exp))
 }
 
 // SetNX is like [Store.Set], but does nothing and returns false if key exists.

@@ -77,12 +77,12 @@ func (s *Space) begin(keys []string) (_ *Space, err error) {
 	t.slots = make([]slot, len(t.places))
 	for i := range t.places {
 		c.Seek(t.places[i].name)
-		e, _ := sh.insert(c.name, c.hash)
+		e, _ := sh.insert(c.name)
 		e.value, e.deadline, t.slots[i].size = c.Value(), c.Deadline(), c.Value().Size()
-		sh.stamp = max(sh.stamp, c.shard.stamp)
+		sh.stamp = max(sh.stamp, c.at.shard.stamp)
 	}
 	t.grant()
-	t.now, sh.private, sh.space = c.now, true, &all.space
+	t.now, sh.private, sh.space, sh.bit = c.at.now, true, &all.space, 1
 	all.space = Space{
 		shards: all.shard[:], clock: s.clock, closed: s.closed, journal: s.journal,
 		cap: s.cap, guarded: s.guarded, store: s, tx: t,
@@ -108,7 +108,7 @@ func (s *Space) finish(tx *Space, commit bool) (err error) {
 		return err
 	}
 	c.writes = commit && t.wrote
-	c.now = max(t.now, start) // what was alive to tx still is
+	c.at.now = max(t.now, start) // what was alive to tx still is
 	for i, slot := range t.slots {
 		c.Seek(t.places[i].name)
 		c.Resized(c.Value().Size() - slot.size) // by changes in place
@@ -116,7 +116,7 @@ func (s *Space) finish(tx *Space, commit bool) (err error) {
 			c.writeBack(private.entries.At(i))
 		}
 		if c.Exists() {
-			c.fileDeadline() // the sweeper may have passed it by
+			c.at.file() // the sweeper may have passed it by
 		}
 	}
 	sh := c.first()
@@ -132,7 +132,7 @@ func (c *Call) writeBack(e *entry) {
 	case e.value.held == nil && c.Exists():
 		c.drop()
 	case e.value.held == nil:
-		c.shard.signalWatchers(c.name) // it was written and deleted again
+		c.at.shard.signalWatchers(c.name) // it was written and deleted again
 	case e.value != c.Value():
 		c.hold(e.value)
 		fallthrough

@@ -3,9 +3,9 @@ package keyspace
 import (
 	"context"
 	"math/bits"
+	"strings"
 
 	"github.com/quintet/quintet/internal/errs"
-	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/internal/table"
 )
 
@@ -22,18 +22,14 @@ type Call struct {
 	space   *Space
 	command string
 	locked  shardSet
-	sole    *shard   // the one shard in locked, if End has nothing to do but unlock it
-	now     Deadline // 0 until it is needed
-	waiter  *waiter  // its place in line, if it has had to wait for an element
+	waiter  *waiter // its place in line, if it has had to wait for an element
+	sole    bool    // End has nothing to do but unlock the current key's shard
 	keyless bool
 	writes  bool
 	counts  uint8 // 1 if it counts hits and misses
 
-	name  string
-	hash  uint64
-	shard *shard
-	entry *entry // nil, or in a transaction without a value, if the key is missing
-	pos   int
+	name string
+	at   Glance // in a transaction, a missing key has an entry without a value
 }
 
 // Look returns a call that is at key, has locked nothing yet, and reads no value.
@@ -67,8 +63,8 @@ func (s *Space) ReadWrite(command, key string) *Call {
 // End unlocks, waits for a write to be durable, and names the command and the key in
 // *err. Defer it.
 func (c *Call) End(err *error) {
-	if c.sole != nil && *err == nil {
-		c.sole.mu.Unlock()
+	if c.sole && *err == nil {
+		c.at.shard.mu.Unlock()
 	} else {
 		c.end(err)
 	}
@@ -99,23 +95,41 @@ func (c *Call) Open(checks ...error) error {
 			return err
 		}
 	}
-	c.hash = table.Hash(c.name)
-	i := c.space.indexOf(c.hash)
-	sh := &c.space.shards[i]
+	if c.locked != 0 || c.at.now != 0 || c.space.tx != nil {
+		return c.seek()
+	}
+	g := c.space.Peek(c.name, int64(c.counts))
+	if !g.Reached() {
+		return c.seek()
+	}
+	c.at, c.locked = g, g.shard.bit
+	if c.sole = !c.writes || !g.shard.managed; c.sole {
+		return nil
+	}
+	if err := c.check(nil); err != nil {
+		c.at.entry = nil
+		return err
+	}
+	return nil
+}
+
+// seek is Open where a peek does not do.
+func (c *Call) seek() error {
 	if c.locked == 0 {
-		sh.mu.Lock()
-		if c.locked = 1 << i; sh.plain(c.writes) {
-			c.sole = sh
-		} else if err := c.admit(context.Background(), []string{c.name}); err != nil {
+		if err := c.Lock(c.name); err != nil {
 			return err
 		}
 	}
-	e, pos := sh.find(c.name, c.hash)
-	if e != nil && c.lapsed(e) {
-		sh.discard(pos, c.hash, false, &c.first().record)
-		e, c.sole = nil, nil
+	sh := c.first()
+	if c.locked != sh.bit {
+		sh = c.space.shardOf(table.Hash(c.name))
 	}
-	if c.shard, c.entry, c.pos = sh, e, pos; c.Exists() {
+	e, pos := sh.find(c.name)
+	if e != nil && c.lapsed(e) {
+		sh.discard(pos, false, &c.first().record)
+		e, c.sole = nil, false
+	}
+	if c.at.shard, c.at.entry, c.at.pos = sh, e, pos; c.Exists() {
 		sh.hits += int64(c.counts)
 		e.key.use()
 	} else {
@@ -124,34 +138,13 @@ func (c *Call) Open(checks ...error) error {
 	return nil
 }
 
-// OpenJoined is Open for the key prefix+rest, in a call that has locked nothing. It allocates
-// no name if the key exists.
-func (c *Call) OpenJoined(prefix, rest string) error {
-	var buf [128]byte
-	name := raw.View(append(append(buf[:0], prefix...), rest...))
-	c.hash = table.Hash(name)
-	i := c.space.indexOf(c.hash)
-	sh := &c.space.shards[i]
-	sh.mu.Lock()
-	c.locked = 1 << i
-	if e, pos := sh.find(name, c.hash); e == nil || e.key.long == nil {
-		c.name = prefix + rest
-	} else if c.name = e.key.view(); sh.plain(c.writes) && !e.lapsed(c.Now()) {
-		c.sole, c.shard, c.entry, c.pos = sh, sh, e, pos
-		return nil
-	}
-	sh.mu.Unlock()
-	c.locked, c.now = 0, 0
-	return c.Open()
-}
-
 // first returns the first of the locked shards, which keeps the call's record.
 func (c *Call) first() *shard { return &c.space.shards[bits.TrailingZeros64(uint64(c.locked))] }
 
 // Seek moves to another of the locked keys, and returns c.
 func (c *Call) Seek(key string) *Call {
 	c.name = key
-	_ = c.Open() // cannot fail once locked
+	_ = c.seek() // cannot fail once locked
 	return c
 }
 
@@ -196,8 +189,8 @@ func (s *Space) shardsOf(keys []string) (set shardSet) {
 
 func (c *Call) lock(set shardSet) {
 	c.space.lock(set)
-	if c.locked = set; c.now != Past {
-		c.now = 0
+	if c.locked = set; c.at.now != Past {
+		c.at.now = 0
 	}
 }
 
@@ -215,7 +208,10 @@ func (c *Call) admit(ctx context.Context, keys []string) error {
 	if err := c.check(keys); err != nil || !c.held(keys) {
 		return err
 	}
-	cl := claim{keys: append([]string(nil), keys...)}
+	var cl claim
+	for _, name := range keys {
+		cl.keys = append(cl.keys, strings.Clone(name)) // a line outlives the call that names it
+	}
 	defer c.withdraw(&cl)
 	return c.queue(ctx, &cl)
 }
@@ -230,7 +226,7 @@ func (c *Call) check(keys []string) error {
 		return errClosed
 	}
 	for i := 0; sh.private && i < len(keys); i++ {
-		if e, _ := sh.find(keys[i], table.Hash(keys[i])); e == nil {
+		if e, _ := sh.find(keys[i]); e == nil {
 			c.name = keys[i]
 			return errUndeclared
 		}

@@ -221,7 +221,7 @@ func (c *Call) anyHolder(scope scope) *place[claim] {
 			if !l.first.owner.granted {
 				continue
 			}
-			e, _ := sh.find(name, table.Hash(name))
+			e, _ := sh.find(name)
 			if scope == anyKey || e != nil && c.lapsed(e) {
 				return l.first
 			}

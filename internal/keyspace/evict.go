@@ -94,10 +94,10 @@ func (r *roll) standing(hash uint64) uint8 {
 // markEvictable follows a write to e.
 func (sh *shard) markEvictable(e *entry) {
 	value, _ := e.value.Text()
-	if e.deadline == None || strings.HasPrefix(value, LockPrefix) || strings.HasPrefix(e.key.view(), LimitPrefix) {
+	if e.deadline == None || strings.HasPrefix(value, LockPrefix) || strings.HasPrefix(sh.names.view(&e.key), LimitPrefix) {
 		sh.evictable.setUses(&e.key, 0)
 	} else if e.key.uses == 0 {
-		sh.evictable.setUses(&e.key, sh.evictable.standing(table.Hash(e.key.view())))
+		sh.evictable.setUses(&e.key, sh.evictable.standing(e.key.hash()))
 	}
 }
 
@@ -113,10 +113,10 @@ func spare(hashes spared, keys []string) spared {
 }
 
 func (sh *shard) mayEvict(e *entry, spared spared) bool {
-	if e.key.uses == 0 || sh.claimed != 0 && sh.holder(e.key.view()) != nil {
+	if e.key.uses == 0 || sh.held(e) {
 		return false
 	}
-	_, found := slices.BinarySearch(spared, table.Hash(e.key.view()))
+	_, found := slices.BinarySearch(spared, e.key.hash())
 	return !found
 }
 
@@ -218,11 +218,10 @@ func (s *Space) evictFrom(h *hand, m *search) bool {
 			r.setUses(&e.key, proven+uses-1)
 			continue
 		}
-		hash := table.Hash(e.key.view())
 		if m.standing == onTrial {
-			r.noteFailure(hash)
+			r.noteFailure(e.key.hash())
 		}
-		sh.discard(h.pos, hash, !e.lapsed(s.clock.now()), &sh.record)
+		sh.discard(h.pos, !e.lapsed(s.clock.now()), &sh.record)
 		s.settle(1 << h.shard)
 		h.pos++ // the newest key has moved into the gap, and gets a whole round
 		return true

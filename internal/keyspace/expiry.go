@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/quintet/quintet/expire"
-	"github.com/quintet/quintet/internal/table"
 )
 
 // Deadlines are indexed by block of neighbouring entries, not by key. A block
@@ -64,10 +63,10 @@ func (sh *shard) sweep(now Deadline) bool {
 	first := block << blockBits
 	for pos := min(first+blockLen, sh.entries.Len()) - 1; pos >= first; pos-- {
 		if e := sh.entries.At(pos); e.lapsed(now) {
-			if sh.holder(e.key.view()) != nil {
+			if sh.held(e) {
 				continue
 			}
-			sh.discard(pos, table.Hash(e.key.view()), false, &sh.record)
+			sh.discard(pos, false, &sh.record)
 		}
 		if pos < sh.entries.Len() && sh.entries.At(pos).deadline != None {
 			bound = min(bound, sh.entries.At(pos).deadline)
@@ -86,11 +85,11 @@ func (c *Call) countLapsed(sh *shard) (n int) {
 		return 0
 	}
 	for block, bound := range sh.expiry.due.All() {
-		if bound > c.now {
+		if bound > c.at.now {
 			break
 		}
 		for pos, end := block<<blockBits, min((block+1)<<blockBits, sh.entries.Len()); pos < end; pos++ {
-			if e := sh.entries.At(pos); e.lapsed(c.now) && (sh.claimed == 0 || sh.holder(e.key.view()) == nil) {
+			if e := sh.entries.At(pos); e.lapsed(c.at.now) && !sh.held(e) {
 				n++
 			}
 		}

@@ -85,7 +85,7 @@ func (c *Call) commit(err *error) {
 // at any time. The Space must not have been started.
 func (s *Space) Replay(key string) *Call {
 	c := s.Write("REPLAY", key)
-	c.now = Past
+	c.at.now = Past
 	return c
 }
 
@@ -97,7 +97,7 @@ func (s *Space) Dump(add func(key string, change journal.Change)) {
 	for sh := range s.each(s.all()) {
 		for pos := range sh.entries.Len() {
 			e := sh.entries.At(pos)
-			name = e.key.view()
+			name = sh.names.view(&e.key)
 			s.dump(e.value, e.deadline, addToKey)
 		}
 	}

@@ -15,9 +15,9 @@ func (c *Call) Capped() bool { return c.space.cap > 0 }
 // Need returns how much the store grows if the current key gets a value of the given size.
 func (c *Call) Need(size int64) int64 {
 	if !c.Exists() {
-		return size + keySize(c.name)
+		return size + keySize(len(c.name))
 	}
-	return size - c.entry.value.Size()
+	return size - c.at.entry.value.Size()
 }
 
 // Reserve sets aside, until the call unlocks, the bytes that need returns for its write, which

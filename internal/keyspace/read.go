@@ -10,10 +10,10 @@ import (
 // Now returns the instant at which the call takes effect. The clock is read the
 // first time, with the keys locked.
 func (c *Call) Now() Deadline {
-	if c.now == 0 {
-		c.now = c.space.now()
+	if c.at.now == 0 {
+		c.at.now = c.space.now()
 	}
-	return c.now
+	return c.at.now
 }
 
 // UnixNano returns Now as the calendar had it when the store was made, so it never steps.
@@ -23,22 +23,17 @@ func (c *Call) UnixNano() int64 { return c.space.clock.base.UnixNano() + int64(c
 func (c *Call) Key() string { return c.name }
 
 // Exists reports whether the current key exists.
-func (c *Call) Exists() bool { return c.entry != nil && c.entry.value.held != nil }
+func (c *Call) Exists() bool { return c.at.entry != nil && c.at.entry.value.held != nil }
 
 // Value returns the value of the current key, which is zero if it is missing.
-func (c *Call) Value() Value {
-	if c.entry == nil {
-		return Value{}
-	}
-	return c.entry.value
-}
+func (c *Call) Value() Value { return c.at.Value() }
 
 // Deadline returns the deadline of the current key, which is None if it is missing.
 func (c *Call) Deadline() Deadline {
-	if c.entry == nil {
+	if c.at.entry == nil {
 		return None
 	}
-	return c.entry.deadline
+	return c.at.entry.deadline
 }
 
 // TTL returns the time that the current key has left, or 0 if it has no deadline.
@@ -61,11 +56,10 @@ func (c *Call) ExpireTime() (t time.Time) {
 // does not wait for a transaction that holds the key.
 func (s *Space) LastExpireTime(name string) time.Time {
 	c := s.Look("", name)
-	c.hash = table.Hash(name)
-	c.lock(1 << s.indexOf(c.hash))
+	c.lock(1 << s.indexOf(table.Hash(name)))
 	defer c.unlock()
-	if e, _ := c.first().find(name, c.hash); e != nil && !c.lapsed(e) {
-		c.entry = e
+	if e, _ := c.first().find(name); e != nil && !c.lapsed(e) {
+		c.at.entry = e
 	}
 	return c.ExpireTime()
 }

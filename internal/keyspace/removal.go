@@ -74,7 +74,7 @@ func (q *removals) deliver() {
 		}
 	}()
 	for r, ok := q.next(); ok; r, ok = q.next() {
-		q.callback(Removal{strings.Clone(r.key.view()), r.value.held.Kind(), r.evicted, r.value.export()})
+		q.callback(Removal{r.key.String(), r.value.held.Kind(), r.evicted, r.value.export()})
 	}
 	ended = true
 }

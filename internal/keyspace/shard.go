@@ -16,25 +16,29 @@ type entry struct {
 
 // A shard is the keys whose hashes start alike. mu guards all of it.
 type shard struct {
-	mu       sync.Mutex
-	closed   bool
-	private  bool  // it is a transaction's
-	managed  bool  // writes must be settled
-	evicting bool  // keys count their uses
-	claimed  int32 // places in claims
-	hits     int64
-	entries  table.Dense[entry]
-	watched  int32 // places in waiters and watchers
-	stamp    int64 // the last one given to an object
-	bytes    int64 // that its keys and values take
-	expiry   expiry
-	spare    Type // the collection last emptied, for the next new one to reuse
+	// What a usual call writes comes first, so that it takes only one cache line from another core.
+	mu           sync.Mutex
+	hits, misses int64
+	stamp        int64 // the last one given to an object
+	bytes        int64 // that its keys and values take
+	claimed      int32 // places in claims
+	watched      int32 // places in waiters and watchers
+	closed       bool
+	private      bool // it is a transaction's
+	managed      bool // writes must be settled
+	evicting     bool // keys count their uses
 
-	misses, expired, evicted int64
-	expiring, waiting        int
-	evictable                roll
+	spare   Type // the collection last emptied, for the next new one to reuse
+	space   *Space
+	bit     shardSet // the set of it alone
+	entries table.Dense[entry]
+	expiry  expiry
+	names   names
 
-	space     *Space
+	expired, evicted  int64
+	expiring, waiting int
+	evictable         roll
+
 	published int64          // its part of the store's used
 	record    journal.Record // changes that are yet to be settled
 
@@ -46,15 +50,11 @@ type shard struct {
 	_ [64]byte // keeps the next shard's lock off this one's cache lines
 }
 
-// plain reports whether a call on one key has nothing to do but lock and unlock.
-func (sh *shard) plain(writes bool) bool {
-	return !sh.closed && !sh.private && sh.claimed == 0 && (!sh.managed || !writes)
-}
-
 // find returns the entry of a key, lapsed or not, and its position; or nil.
-func (sh *shard) find(name string, hash uint64) (*entry, int) {
+func (sh *shard) find(name string) (*entry, int) {
+	d, hash := table.DigestOf(name)
 	for pos, next := sh.entries.Lookup(uint32(hash), 0); pos >= 0; pos, next = sh.entries.Lookup(uint32(hash), next) {
-		if e := sh.entries.At(pos); e.key.is(name) {
+		if e := sh.entries.At(pos); e.key.digest() == d && e.key.hasHead(name) {
 			return e, pos
 		}
 	}
@@ -62,10 +62,16 @@ func (sh *shard) find(name string, hash uint64) (*entry, int) {
 }
 
 // insert adds an entry with no value for a key that has none.
-func (sh *shard) insert(name string, hash uint64) (*entry, int) {
+func (sh *shard) insert(name string) (*entry, int) {
+	d, hash := table.DigestOf(name)
 	e := sh.entries.Append(uint32(hash))
-	e.key.set(name)
+	e.key.set(d, sh.names.head(name))
 	return e, sh.entries.Len() - 1
+}
+
+// held reports whether a transaction holds the key of e.
+func (sh *shard) held(e *entry) bool {
+	return sh.claimed != 0 && sh.holder(sh.names.view(&e.key)) != nil
 }
 
 // setDeadline also keeps the counts that follow from a deadline.
@@ -87,14 +93,15 @@ func (sh *shard) vacate(e *entry) {
 	sh.setDeadline(e, None)
 }
 
-func (e *entry) size() int64 { return keySize(e.key.view()) + e.value.Size() }
+func (e *entry) size() int64 { return e.key.size() + e.value.Size() }
 
 // remove deletes the vacated entry at pos.
-func (sh *shard) remove(pos int, hash uint64) {
+func (sh *shard) remove(pos int) {
+	hash := sh.entries.At(pos).key.hash()
 	lastHash := hash
 	if last := sh.entries.Len() - 1; pos != last {
 		moved := sh.entries.At(last)
-		lastHash = table.Hash(moved.key.view())
+		lastHash = moved.key.hash()
 		sh.expiry.file(pos, moved.deadline)
 	}
 	sh.entries.Delete(pos, uint32(hash), uint32(lastHash))
@@ -102,7 +109,7 @@ func (sh *shard) remove(pos int, hash uint64) {
 }
 
 // discard deletes the entry at pos, which no command has asked for, and adds that to record.
-func (sh *shard) discard(pos int, hash uint64, evicted bool, record *journal.Record) {
+func (sh *shard) discard(pos int, evicted bool, record *journal.Record) {
 	e := sh.entries.At(pos)
 	if evicted {
 		sh.evicted++
@@ -110,32 +117,26 @@ func (sh *shard) discard(pos int, hash uint64, evicted bool, record *journal.Rec
 		sh.expired++
 	}
 	if sh.space.journal != nil {
-		record.Add(e.key.view(), journal.Change{Op: journal.Drop})
+		record.Add(sh.names.view(&e.key), journal.Change{Op: journal.Drop})
 	}
 	if sh.space.removals != nil {
 		sh.space.removals.add(e, evicted)
 	}
 	sh.vacate(e)
-	sh.notify(e.key.view(), Value{})
-	sh.remove(pos, hash)
+	if sh.watched != 0 {
+		sh.notify(sh.names.view(&e.key), Value{})
+	}
+	sh.remove(pos)
 }
 
 // clear deletes every entry.
 func (sh *shard) clear() {
 	sh.entries, sh.expiry, sh.spare = table.Dense[entry]{}, expiry{}, nil
-	sh.bytes, sh.expiring, sh.evictable = 0, 0, roll{}
-}
-
-// restamp gives an object a stamp that it has not had before.
-func (sh *shard) restamp(v *Value) {
-	sh.stamp++
-	v.n = sh.stamp
+	sh.bytes, sh.expiring, sh.evictable, sh.names = 0, 0, roll{}, names{}
 }
 
 // notify tells those who wait on a key that it now holds v.
 func (sh *shard) notify(name string, v Value) {
-	if sh.watched != 0 {
-		sh.signalWatchers(name)
-		sh.signalWaiters(name, v)
-	}
+	sh.signalWatchers(name)
+	sh.signalWaiters(name, v)
 }

@@ -48,6 +48,7 @@ type Space struct {
 	journal *journal.Log // or nil
 	cap     int64
 	guarded bool   // it has a cap or removals
+	bare    bool   // it is a started store with neither, and no journal
 	store   *Space // itself, or the one that a transaction is on
 	tx      *txn   // nil in a store
 
@@ -80,15 +81,16 @@ func New(cfg Config) *Space {
 			s.removals.limit = min(maxBacklog, cfg.Cap/8)
 		}
 	}
-	for sh := range s.each(s.all()) {
-		sh.space, sh.evicting = s, cfg.Evicts
+	for i := range s.shards {
+		sh := &s.shards[i]
+		sh.space, sh.bit, sh.evicting = s, 1<<i, cfg.Evicts
 	}
 	return s
 }
 
 // Start puts s to use, with a journal that leads to its present state, or nil.
 func (s *Space) Start(log *journal.Log) {
-	s.journal = log
+	s.journal, s.bare = log, log == nil && !s.guarded
 	for sh := range s.each(s.all()) {
 		sh.managed = log != nil || s.cap > 0
 	}

@@ -46,7 +46,7 @@ func overdue(s *Space) (n int) {
 	for sh := range s.each(s.all()) {
 		for pos := range sh.entries.Len() {
 			e := sh.entries.At(pos)
-			if e.deadline != None && e.deadline+Deadline(time.Second) < s.clock.now() && sh.holder(e.key.view()) == nil {
+			if e.deadline != None && e.deadline+Deadline(time.Second) < s.clock.now() && !sh.held(e) {
 				n++
 			}
 		}

@@ -97,11 +97,9 @@ func (v Value) Held() Type { return v.held }
 
 // inline reports whether v is text or an integer.
 func (v Value) inline() bool {
-	switch v.held.(type) {
-	case *text, integer:
-		return true
-	}
-	return false
+	_, isText := v.held.(*text)
+	_, isInt := v.held.(integer)
+	return isText || isInt
 }
 
 // Copy returns a Value that later changes to v do not reach.

@@ -93,13 +93,13 @@ func (c *Call) pick(kind Kind, keys []string, arriving bool) (ready, behind bool
 		if !c.Seek(name).Exists() {
 			continue
 		}
-		if c.entry.value.held.Kind() != kind {
+		if c.at.entry.value.held.Kind() != kind {
 			if arriving && ahead == nil {
 				return true, false
 			}
 			continue
 		}
-		l := c.shard.waitersFor(kind).of(name)
+		l := c.at.shard.waitersFor(kind).of(name)
 		switch mine := l == nil || l.first.owner == c.waiter; {
 		case mine && ahead == nil:
 			return true, false
@@ -151,7 +151,7 @@ func (c *Call) leaveLines() {
 	leave(w.places, w.lines)
 	for i := range w.places {
 		if p := &w.places[i]; p.shard.watched != 0 {
-			if e, _ := p.shard.find(p.name, table.Hash(p.name)); e != nil {
+			if e, _ := p.shard.find(p.name); e != nil {
 				p.shard.signalWaiters(p.name, e.value)
 			}
 		}

@@ -5,12 +5,10 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
-	"strings"
 
 	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/glob"
 	"github.com/quintet/quintet/internal/journal"
-	"github.com/quintet/quintet/internal/table"
 )
 
 // ScanBatch is how many elements an iterator copies in one hold of a lock.
@@ -86,7 +84,7 @@ func (s *Space) RandomKey() (name string, err error) {
 	}
 	for entries := &s.shards[i].entries; ; {
 		if e := entries.At(rand.IntN(entries.Len())); !c.lapsed(e) {
-			return strings.Clone(e.key.view()), nil
+			return e.key.String(), nil
 		}
 	}
 }
@@ -107,8 +105,8 @@ func (s *Space) Keys(pattern string) (names []string, err error) {
 func (c *Call) appendMatches(names []string, sh *shard, from, to int, pattern string) []string {
 	for pos := from; pos < to; pos++ {
 		e := sh.entries.At(pos)
-		if glob.Match(pattern, e.key.view()) && !c.lapsed(e) {
-			names = append(names, strings.Clone(e.key.view()))
+		if glob.Match(pattern, sh.names.view(&e.key)) && !c.lapsed(e) {
+			names = append(names, e.key.String())
 		}
 	}
 	return names
@@ -180,7 +178,7 @@ func (s *Space) Flush() (err error) {
 func (c *Call) Clear() {
 	for sh := range c.space.each(c.space.all()) {
 		for name := range sh.watchers.byName.All() {
-			if e, _ := sh.find(name, table.Hash(name)); e != nil {
+			if e, _ := sh.find(name); e != nil {
 				sh.signalWatchers(name)
 			}
 		}

@@ -22,12 +22,7 @@ func (c *Call) Put(v Value, d Deadline) {
 	if c.Journaled() {
 		c.journalPut(v, d)
 	}
-	if e := c.entry; e != nil && v.inline() && e.value.inline() { // the usual overwrite, with no call
-		c.shard.bytes += v.textSize() - e.value.textSize()
-		e.value = v
-	} else {
-		c.hold(v)
-	}
+	c.hold(v)
 	c.setDeadline(d)
 }
 
@@ -40,27 +35,15 @@ func (c *Call) Create(o Object) {
 	c.hold(Of(o))
 }
 
-func (c *Call) hold(v Value) {
-	sh := c.shard
-	if c.entry == nil {
-		c.entry, c.pos = sh.insert(c.name, c.hash)
-	}
-	if c.entry.value.held == nil {
-		sh.bytes += keySize(c.name)
-	}
-	if !v.inline() {
-		sh.restamp(&v)
-	}
-	c.Recode(v)
-}
+func (c *Call) hold(v Value) { c.at = c.at.Hold(c.name, v) }
 
 // Rewrote is Put for the object that the current key holds, whose contents the
 // caller has replaced, and for a deadline that is not Past.
 func (c *Call) Rewrote(d Deadline) {
 	if c.Journaled() {
-		c.journalPut(c.entry.value, d)
+		c.journalPut(c.at.entry.value, d)
 	}
-	c.shard.restamp(&c.entry.value)
+	c.at.Restamp()
 	c.setDeadline(d)
 }
 
@@ -77,18 +60,10 @@ func (c *Call) SetDeadline(d Deadline) {
 }
 
 func (c *Call) setDeadline(d Deadline) {
-	if d != None || c.entry.deadline != None {
-		c.shard.setDeadline(c.entry, d)
-		c.fileDeadline()
+	if d != None || c.at.entry.deadline != None {
+		c.at.schedule(d)
 	}
 	c.Changed()
-}
-
-func (c *Call) fileDeadline() {
-	if d := c.entry.deadline; d != None && !c.shard.private {
-		c.shard.expiry.file(c.pos, d)
-		c.space.sweeper.arm(d)
-	}
 }
 
 // Drop deletes the current key and reports whether it existed.
@@ -104,11 +79,11 @@ func (c *Call) Drop() bool {
 }
 
 func (c *Call) drop() {
-	c.shard.vacate(c.entry)
+	c.at.shard.vacate(c.at.entry)
 	c.Changed()
-	if !c.shard.private {
-		c.shard.remove(c.pos, c.hash)
-		c.entry = nil
+	if !c.at.shard.private {
+		c.at.shard.remove(c.at.pos)
+		c.at.entry = nil
 	}
 }
 
@@ -130,20 +105,20 @@ func (c *Call) MoveTo(key string) {
 }
 
 // Resized announces that the Size of the current key's object has changed by delta.
-func (c *Call) Resized(delta int64) { c.shard.bytes += delta }
+func (c *Call) Resized(delta int64) { c.at.shard.bytes += delta }
 
 // Changed announces a write to the current key.
 func (c *Call) Changed() {
-	if c.shard.private || c.shard.watched != 0 {
+	if c.at.shard.private || c.at.shard.watched != 0 {
 		c.announce()
 	}
 }
 
 func (c *Call) announce() {
-	if c.shard.private {
-		c.space.tx.slots[c.pos].written = true
+	if c.at.shard.private {
+		c.space.tx.slots[c.at.pos].written = true
 	}
-	c.shard.notify(c.name, c.entry.value)
+	c.at.shard.notify(c.name, c.at.entry.value)
 }
 
 // Shrank is Changed for a removal from a collection that has left elements.
@@ -151,13 +126,13 @@ func (c *Call) announce() {
 func (c *Call) Shrank(left int) {
 	if left > 0 {
 		c.Changed()
-		if c.shard.private {
-			c.space.tx.slots[c.pos].shrank = true
+		if c.at.shard.private {
+			c.space.tx.slots[c.at.pos].shrank = true
 		}
 		return
 	}
-	if !c.shard.private {
-		c.shard.spare = c.entry.value.held
+	if !c.at.shard.private {
+		c.at.shard.spare = c.at.entry.value.held
 	}
 	c.drop()
 }
@@ -166,22 +141,22 @@ func (c *Call) Shrank(left int) {
 // have added an element.
 func (c *Call) Grew(added bool) {
 	c.Changed()
-	if added && c.shard.private && c.space.tx.slots[c.pos].shrank {
+	if added && c.at.shard.private && c.space.tx.slots[c.at.pos].shrank {
 		// To anyone outside, an element that is taken out and put back was there
 		// throughout, yet it has moved behind their scans.
-		c.shard.restamp(&c.entry.value)
+		c.at.Restamp()
 	}
 }
 
 // Spare returns, once, an empty collection that no key holds any more, or nil.
 // Reusing it keeps a queue that often runs dry from allocating.
 func (c *Call) Spare() (o Type) {
-	o, c.shard.spare = c.shard.spare, nil
+	o, c.at.shard.spare = c.at.shard.spare, nil
 	return o
 }
 
 // Recode replaces the current key's string by another form of it. It is not a write.
 func (c *Call) Recode(v Value) {
-	c.shard.bytes += v.Size() - c.entry.value.Size()
-	c.entry.value = v
+	c.at.shard.bytes += v.Size() - c.at.entry.value.Size()
+	c.at.entry.value = v
 }

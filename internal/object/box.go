@@ -1,6 +1,8 @@
 package object
 
 import (
+	"time"
+
 	"github.com/quintet/quintet/expire"
 	"github.com/quintet/quintet/internal/errs"
 	"github.com/quintet/quintet/internal/journal"
@@ -25,18 +27,19 @@ func (*box[T]) Dump(func(journal.Change)) { panic("quintet: a Go value in a stor
 
 // Get returns the single value at key, or ErrNotFound.
 func Get[T any](s *keyspace.Space, key string) (value T, _ error) {
-	v, g := s.Peek(key)
-	if text, ok := any(&value).(*string); ok {
-		if *text, ok = v.Text(); ok {
-			g.Hit()
-			return value, nil
-		}
-	} else if b, ok := v.Held().(*box[T]); ok {
+	g := s.Peek(key, 1)
+	if b, ok := g.Value().Held().(*box[T]); ok {
 		value = b.value
-		g.Hit()
+		g.Unlock()
 		return value, nil
 	}
-	if g.Pass(v) {
+	if text, ok := g.Value().Text(); ok {
+		if value, ok := any(text).(T); ok {
+			g.Unlock()
+			return value, nil
+		}
+	}
+	if g.Pass() {
 		return value, errs.ErrNotFound
 	}
 	return get[T](s, key)
@@ -62,6 +65,38 @@ func Load[T any](c *keyspace.Call) (value T, err error) {
 	}
 	_, err = Here[box[T]](c)
 	return value, OrMissing(err)
+}
+
+// Poke is a shortcut past [Store], for a write with no condition and at most a time to live, of which
+// nobody need hear. For any other it does nothing and returns false.
+func Poke[T any](s *keyspace.Space, key string, value T, exp []expire.Rule) bool {
+	var ttl time.Duration
+	if len(exp) > 0 {
+		if ttl, _ = exp[0].Duration(); ttl <= 0 || len(exp) > 1 {
+			return false
+		}
+	}
+	if !s.Bare() {
+		return false
+	}
+	g := s.Peek(key, 0)
+	if !g.Reached() {
+		return false
+	}
+	if !g.Unwatched() {
+		g.Unlock()
+		return false
+	}
+	if text, ok := any(&value).(*string); ok {
+		g = g.Hold(key, keyspace.Text(*text))
+	} else if b, ok := g.Value().Held().(*box[T]); ok {
+		b.value = value
+		g.Restamp()
+	} else {
+		g = g.Hold(key, keyspace.Of(&box[T]{value: value}))
+	}
+	g.Finish(ttl)
+	return true
 }
 
 // Store puts a single value in place of whatever is at the call's key, under a valid rule, unless

@@ -40,6 +40,9 @@ func (d *Dense[E]) Lookup(hash uint32, cursor int) (pos, next int) {
 	return d.index.lookup(hash, cursor)
 }
 
+// Home returns the group that settles nine lookups in ten. Asking it first takes no call.
+func (d *Dense[E]) Home(hash uint32) *Group { return d.index.home(hash) }
+
 // Append adds a zero entry with the given hash at the end and returns it.
 func (d *Dense[E]) Append(hash uint32) *E {
 	switch {

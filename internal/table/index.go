@@ -34,6 +34,16 @@ func (x *index) part(hash uint32) *part {
 	return &x.parts[hash>>(32-fanOutBits)]
 }
 
+// home returns the first group that hash tries.
+func (x *index) home(hash uint32) *Group {
+	if groups := x.part(hash).groups; len(groups) > 0 {
+		return &groups[start(hash, len(groups))]
+	}
+	return &noGroup
+}
+
+var noGroup Group
+
 // lookup's cursor is 8 times the groups passed, plus the slots passed in the next.
 func (x *index) lookup(hash uint32, cursor int) (pos, next int) {
 	p := x.part(hash)

@@ -65,6 +65,14 @@ func (m *Map[K, V]) find(key K) (*Pair[K, V], int, uint32) {
 		return nil, -1, 0
 	}
 	hash := hashOf(key)
+	home := m.large.Home(hash)
+	if pos, ok := home.Guess(hash); ok {
+		if p := m.large.At(pos); p.Key == key {
+			return p, pos, hash
+		}
+	} else if home.Lacks(hash) {
+		return nil, -1, hash
+	}
 	for pos, next := m.large.Lookup(hash, 0); pos >= 0; pos, next = m.large.Lookup(hash, next) {
 		if p := m.large.At(pos); p.Key == key {
 			return p, pos, hash

@@ -16,10 +16,10 @@ const (
 	manyPast = 0xff * onePast
 )
 
-// A group is one cache line of slots. A search tests all its tags at once, so it
+// A Group is one cache line of slots. A search tests all its tags at once, so it
 // seldom takes a branch that the processor has not foreseen, and the cache misses of
 // successive calls overlap.
-type group struct {
+type Group struct {
 	// Byte i is 0 if slot i is free, and otherwise has its top bit set and seven bits
 	// of the slot's hash. The last byte counts the slots that found this group full
 	// and went on. Once it reaches 255 it stays there.
@@ -30,10 +30,22 @@ type group struct {
 func tagOf(hash uint32) uint64 { return uint64(uint8(hash) | 0x80) }
 
 // match returns the top bit of each byte that may be the tag of hash.
-func (g *group) match(hash uint32) uint64 {
+func (g *Group) match(hash uint32) uint64 {
 	x := g.tags ^ lowBits*tagOf(hash)
 	return (x - lowBits) &^ x & highBits
 }
+
+// Guess returns the position of the likeliest entry with the given hash.
+func (g *Group) Guess(hash uint32) (pos int, ok bool) {
+	if m := g.match(hash); m != 0 {
+		s := g.slots[first(m)]
+		return int(uint32(s)), uint32(s>>32) == hash
+	}
+	return 0, false
+}
+
+// Lacks reports whether it is certain that no entry has the given hash, whose home g is.
+func (g *Group) Lacks(hash uint32) bool { return g.match(hash) == 0 && g.tags < onePast }
 
 // first returns the first slot of a result of match.
 func first(matches uint64) int { return bits.TrailingZeros64(matches) >> 3 }
@@ -41,7 +53,7 @@ func first(matches uint64) int { return bits.TrailingZeros64(matches) >> 3 }
 // A part is an open-addressed table of groups with no tombstones. Its size is zero, a power
 // of two or three times one, so that it is never much more than it needs to be.
 type part struct {
-	groups []group
+	groups []Group
 	used   int
 }
 
@@ -49,14 +61,15 @@ func (p *part) bytes() int64 { return int64(len(p.groups)) * 8 * (1 + groupLen) 
 
 // probe returns the nth group that hash tries. Neither 2 nor 3 divides the step, so it
 // tries them all.
-func (p *part) probe(hash uint32, n int) *group {
-	size := uint64(len(p.groups))
-	i := uint64(hash<<fanOutBits) * size >> 32
+func (p *part) probe(hash uint32, n int) *Group {
+	i := start(hash, len(p.groups))
 	if n > 0 {
-		i = (i + uint64(n)*(6*uint64(hash&0xfff)+1)) % size
+		i = (i + uint64(n)*(6*uint64(hash&0xfff)+1)) % uint64(len(p.groups))
 	}
 	return &p.groups[i]
 }
+
+func start(hash uint32, groups int) uint64 { return uint64(hash<<fanOutBits) * uint64(groups) >> 32 }
 
 func (p *part) all() iter.Seq[slot] {
 	return func(yield func(slot) bool) {
@@ -72,7 +85,7 @@ func (p *part) all() iter.Seq[slot] {
 }
 
 // find returns the place of s, which must be there.
-func (p *part) find(s slot) (*group, int) {
+func (p *part) find(s slot) (*Group, int) {
 	for n := 0; ; n++ {
 		g := p.probe(s.hash(), n)
 		for m := g.match(s.hash()); m != 0; m &= m - 1 {
@@ -129,7 +142,7 @@ func (p *part) remove(s slot) {
 
 func (p *part) resize(size int) {
 	old := *p
-	p.groups = make([]group, size)
+	p.groups = make([]Group, size)
 	for s := range old.all() {
 		p.place(s)
 	}

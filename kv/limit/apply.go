@@ -6,22 +6,31 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/quintet/quintet/expire"
 	"github.com/quintet/quintet/internal/backend"
 	"github.com/quintet/quintet/internal/keyspace"
 	"github.com/quintet/quintet/internal/object"
+	"github.com/quintet/quintet/internal/raw"
 	"github.com/quintet/quintet/kv"
 )
 
 // A decision is made atomic in one of three ways, all of which keep the same state.
 
+// names holds room for the name of a key, which a keyspace copies if it keeps it.
+var names = sync.Pool{New: func() any { return new([maxPooled]byte) }}
+
+const maxPooled = 256
+
 // inStore decides under the key's lock, and edits the state in place.
 func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
-	c := l.space.Write("LIMIT", "")
+	name := names.Get().(*[maxPooled]byte)
+	defer names.Put(name)
+	c := l.space.Write("LIMIT", raw.View(append(append(name[:0], l.prefix...), key...)))
 	defer c.End(&err)
-	if err := c.OpenJoined(l.prefix, key); err != nil {
+	if err := c.Open(); err != nil {
 		return Result{}, err
 	}
 	if c.Guarded() {
