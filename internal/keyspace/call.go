@@ -2,7 +2,6 @@ package keyspace
 
 import (
 	"context"
-	"math/bits"
 	"strings"
 
 	"github.com/quintet/quintet/internal/errs"
@@ -95,22 +94,29 @@ func (c *Call) Open(checks ...error) error {
 			return err
 		}
 	}
-	if c.locked != 0 || c.at.now != 0 || c.space.tx != nil {
+	if c.locked != 0 || !c.peek() {
 		return c.seek()
 	}
-	g := c.space.Peek(c.name, int64(c.counts))
-	if !g.Reached() {
-		return c.seek()
-	}
-	c.at, c.locked = g, g.shard.bit
-	if c.sole = !c.writes || !g.shard.managed; c.sole {
+	if c.sole {
 		return nil
 	}
-	if err := c.check(nil); err != nil {
+	err := c.check(nil)
+	if err != nil {
 		c.at.entry = nil
-		return err
 	}
-	return nil
+	return err
+}
+
+// peek locks and finds the current key, if a glance will do.
+func (c *Call) peek() bool {
+	if c.at.now == Past || c.space.tx != nil {
+		return false
+	}
+	if c.at = c.space.Peek(c.name, int64(c.counts)); c.at.shard == nil {
+		return false
+	}
+	c.locked, c.sole = c.at.shard.bit, !c.writes || !c.at.shard.managed
+	return true
 }
 
 // seek is Open where a peek does not do.
@@ -120,10 +126,7 @@ func (c *Call) seek() error {
 			return err
 		}
 	}
-	sh := c.first()
-	if c.locked != sh.bit {
-		sh = c.space.shardOf(table.Hash(c.name))
-	}
+	sh := c.shardOf(c.name)
 	e, pos := sh.find(c.name)
 	if e != nil && c.lapsed(e) {
 		sh.discard(pos, false, &c.first().record)
@@ -139,7 +142,15 @@ func (c *Call) seek() error {
 }
 
 // first returns the first of the locked shards, which keeps the call's record.
-func (c *Call) first() *shard { return &c.space.shards[bits.TrailingZeros64(uint64(c.locked))] }
+func (c *Call) first() *shard { return c.space.first(c.locked) }
+
+// shardOf returns the shard of a locked key.
+func (c *Call) shardOf(name string) *shard {
+	if c.locked&(c.locked-1) == 0 {
+		return c.first()
+	}
+	return c.space.shardOf(table.Hash(name))
+}
 
 // Seek moves to another of the locked keys, and returns c.
 func (c *Call) Seek(key string) *Call {

@@ -3,8 +3,6 @@ package keyspace
 import (
 	"context"
 	"time"
-
-	"github.com/quintet/quintet/internal/table"
 )
 
 // Patience is how long a claim keeps others from keys that it wants but cannot
@@ -62,11 +60,11 @@ func (sh *shard) holder(name string) *place[claim] {
 // held reports whether a transaction holds any of the keys.
 func (c *Call) held(keys []string) bool {
 	claimed := int32(0)
-	for sh := range c.space.each(c.locked) {
-		claimed |= sh.claimed
+	for set := c.locked; set != 0; set &= set - 1 {
+		claimed |= c.space.first(set).claimed
 	}
 	for i := 0; claimed != 0 && i < len(keys); i++ {
-		if c.space.shardOf(table.Hash(keys[i])).holder(keys[i]) != nil {
+		if c.shardOf(keys[i]).holder(keys[i]) != nil {
 			return true
 		}
 	}
@@ -157,7 +155,7 @@ func (c *Call) pause(ctx context.Context, gone <-chan struct{}, timeout <-chan t
 
 func (c *Call) enlist(cl *claim) {
 	if cl.scope == ownKeys {
-		cl.places = join(c.space, cl, cl.keys, nil, claimLines)
+		cl.places = join(c, cl, cl.keys, nil, claimLines)
 		for i := range cl.places {
 			if p := cl.places[i].prev; p != nil {
 				cl.rank = max(cl.rank, p.owner.rank+1)

@@ -22,16 +22,22 @@ const (
 )
 
 // A clock converts between deadlines and package time.
-type clock struct{ base time.Time }
+type clock struct {
+	base     time.Time
+	baseNano int64 // its UnixNano
+}
 
 func newClock(calendar bool) clock {
+	base := time.Now()
 	if calendar {
-		return clock{time.Unix(0, 0)}
+		base = time.Unix(0, 0)
 	}
-	return clock{time.Now()}
+	return clock{base, base.UnixNano()}
 }
 
 func (c *clock) now() Deadline { return start + Deadline(time.Since(c.base)) }
+
+func (c *clock) unixNano(now Deadline) int64 { return c.baseNano + int64(now-start) }
 
 // origin returns where the calendar now puts the clock's start. It moves when
 // the system's time is set or the machine sleeps. Rounding hides the jitter

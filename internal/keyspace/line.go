@@ -45,33 +45,35 @@ func (l *line[T]) remove(p *place[T]) {
 // lines holds a line for each key of a shard that has one. None is empty.
 type lines[T any] struct{ byName table.Map[string, line[T]] }
 
+func (ls *lines[T]) empty() bool { return ls.byName.Len() == 0 }
+
 // of returns the line for a key, or nil.
 func (ls *lines[T]) of(name string) *line[T] {
-	if ls.byName.Len() != 0 {
-		if p, _ := ls.byName.Find(name); p != nil {
-			return &p.Value
-		}
+	if p, _ := ls.byName.Find(name); p != nil {
+		return &p.Value
 	}
 	return nil
 }
 
 func (ls *lines[T]) leave(p *place[T]) {
-	l := ls.of(p.name)
-	if l.remove(p); l.first == nil {
-		ls.byName.Delete(p.name)
+	if p.prev != nil || p.next != nil {
+		ls.of(p.name).remove(p)
+		return
 	}
+	l, _ := ls.byName.Delete(p.name)
+	l.remove(p)
 }
 
 // join puts owner at the end of a line for each distinct key, among the lines
 // that pick gives for its shard, and adds one to the count that pick gives. The
-// shards are locked. It returns the places, in buf if they fit.
-func join[T any](s *Space, owner *T, keys []string, buf []place[T], pick func(*shard) (*lines[T], *int32)) []place[T] {
+// call has locked the shards. It returns the places, in buf if they fit.
+func join[T any](c *Call, owner *T, keys []string, buf []place[T], pick func(*shard) (*lines[T], *int32)) []place[T] {
 	places := buf[:0]
 	if cap(places) < len(keys) {
 		places = make([]place[T], 0, len(keys))
 	}
 	for _, name := range keys {
-		sh := s.shardOf(table.Hash(name))
+		sh := c.shardOf(name)
 		ls, count := pick(sh)
 		if l, added := ls.byName.Put(name); added || l.Value.last.owner != owner {
 			places = append(places, place[T]{owner: owner, name: name, shard: sh})

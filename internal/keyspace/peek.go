@@ -77,12 +77,26 @@ func (g Glance) Pass() (missing bool) {
 // Bare reports whether s is a store with no journal, cap or callback.
 func (s *Space) Bare() bool { return s.bare }
 
-// Reached reports whether the key is locked.
-func (g Glance) Reached() bool { return g.shard != nil }
+// Unwatched reports whether the key was reached, and nobody can be waiting for news of it. Only
+// then, and only in a [Space.Bare] store, may a glance write.
+func (g Glance) Unwatched() bool { return g.shard != nil && g.shard.watched == 0 }
 
-// Unwatched reports whether it is certain that nobody waits for news of the key. Only then, and only
-// in a [Space.Bare] store, may a glance write.
-func (g Glance) Unwatched() bool { return g.shard.watched == 0 }
+// Leave ends any glance that has done and counted nothing.
+func (g Glance) Leave() {
+	if g.shard != nil {
+		g.Unlock()
+	}
+}
+
+// UnixNano is like [Call.UnixNano].
+func (g *Glance) UnixNano() int64 { return g.shard.space.clock.unixNano(g.instant()) }
+
+func (g *Glance) instant() Deadline {
+	if g.now == 0 {
+		g.now = g.shard.space.clock.now()
+	}
+	return g.now
+}
 
 // Hold gives the key a value, and an entry if it has none.
 func (g Glance) Hold(name string, v Value) Glance {
@@ -113,11 +127,7 @@ func (g Glance) Restamp() {
 // Finish ends a write. The key lasts for ttl, or for ever if that is 0.
 func (g Glance) Finish(ttl time.Duration) {
 	if ttl > 0 {
-		clock := &g.shard.space.clock
-		if g.now == 0 {
-			g.now = clock.now()
-		}
-		g.schedule(clock.after(g.now, ttl))
+		g.schedule(g.shard.space.clock.after(g.instant(), ttl))
 	} else if g.entry.deadline != None {
 		g.schedule(None)
 	}

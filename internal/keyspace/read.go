@@ -17,7 +17,7 @@ func (c *Call) Now() Deadline {
 }
 
 // UnixNano returns Now as the calendar had it when the store was made, so it never steps.
-func (c *Call) UnixNano() int64 { return c.space.clock.base.UnixNano() + int64(c.Now()-start) }
+func (c *Call) UnixNano() int64 { return c.space.clock.unixNano(c.Now()) }
 
 // Key returns the current key.
 func (c *Call) Key() string { return c.name }

@@ -142,10 +142,12 @@ func (s *Space) shardOf(hash uint64) *shard { return &s.shards[s.indexOf(hash)] 
 
 func (s *Space) all() shardSet { return 1<<len(s.shards) - 1 }
 
+func (s *Space) first(set shardSet) *shard { return &s.shards[bits.TrailingZeros64(uint64(set))] }
+
 func (s *Space) each(set shardSet) iter.Seq[*shard] {
 	return func(yield func(*shard) bool) {
 		for ; set != 0; set &= set - 1 {
-			if !yield(&s.shards[bits.TrailingZeros64(uint64(set))]) {
+			if !yield(s.first(set)) {
 				return
 			}
 		}
@@ -154,13 +156,13 @@ func (s *Space) each(set shardSet) iter.Seq[*shard] {
 
 // lock goes in order of index, so that no two callers deadlock.
 func (s *Space) lock(set shardSet) {
-	for sh := range s.each(set) {
-		sh.mu.Lock()
+	for ; set != 0; set &= set - 1 {
+		s.first(set).mu.Lock()
 	}
 }
 
 func (s *Space) unlock(set shardSet) {
-	for sh := range s.each(set) {
-		sh.mu.Unlock()
+	for ; set != 0; set &= set - 1 {
+		s.first(set).mu.Unlock()
 	}
 }

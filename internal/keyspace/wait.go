@@ -5,7 +5,6 @@ import (
 	"runtime"
 
 	"github.com/quintet/quintet/internal/errs"
-	"github.com/quintet/quintet/internal/table"
 )
 
 const (
@@ -44,8 +43,16 @@ func (w *waiter) lines(sh *shard) (*lines[waiter], *int32) { return sh.waitersFo
 // caller to report, but does not end a wait. A transaction never waits.
 func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error {
 	done := ctx.Done()
-	if err := c.lockShardsOf(keys); err != nil {
-		return err
+	if len(keys) == 1 {
+		if c.name = keys[0]; c.peek() && c.sole && c.Exists() && c.at.Unwatched() && !isClosed(done) {
+			return nil
+		}
+		c.sole = false
+	}
+	if c.locked == 0 {
+		if err := c.lockShardsOf(keys); err != nil {
+			return err
+		}
 	}
 	for arriving, yields := true, 0; ; {
 		if err := c.check(keys); err != nil {
@@ -133,13 +140,13 @@ func (c *Call) joinLines(kind Kind, keys []string) {
 		return
 	}
 	var w *waiter
-	if sh := c.space.shardOf(table.Hash(keys[0])); len(sh.idle) > 0 {
+	if sh := c.shardOf(keys[0]); len(sh.idle) > 0 {
 		w, sh.idle = sh.idle[len(sh.idle)-1], sh.idle[:len(sh.idle)-1]
 	} else {
 		w = &waiter{signal: make(chan struct{}, 1)}
 	}
 	w.kind = kind
-	w.places = join(c.space, w, keys, w.places, w.lines)
+	w.places = join(c, w, keys, w.places, w.lines)
 	w.places[0].shard.waiting++
 	c.waiter = w
 }
@@ -168,13 +175,16 @@ func (c *Call) leaveLines() {
 
 // signalWaiters wakes whoever should look at a key that now holds v.
 func (sh *shard) signalWaiters(name string, v Value) {
-	for _, kind := range [...]Kind{List, ZSet} {
-		switch l := sh.waitersFor(kind).of(name); {
+	for i := range sh.waiters {
+		if sh.waiters[i].empty() {
+			continue
+		}
+		switch l := sh.waiters[i].of(name); {
 		case l == nil:
 		case l.crowded:
 			l.crowded = false
 			signalAll(l)
-		case v.held != nil && v.held.Kind() == kind:
+		case v.held != nil && v.held.Kind() == l.first.owner.kind:
 			signal(l.first.owner.signal)
 		}
 	}

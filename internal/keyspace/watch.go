@@ -30,7 +30,7 @@ func (s *Space) Watch(ctx context.Context, keys []string) <-chan struct{} {
 		return w.signal
 	}
 	signal(w.signal)
-	w.places = join(s, w, names, nil, watcherLines)
+	w.places = join(c, w, names, nil, watcherLines)
 	set := c.unlock() // a context is the user's code
 	stop := context.AfterFunc(ctx, func() {
 		s.lock(set)

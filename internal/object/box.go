@@ -80,11 +80,8 @@ func Poke[T any](s *keyspace.Space, key string, value T, exp []expire.Rule) bool
 		return false
 	}
 	g := s.Peek(key, 0)
-	if !g.Reached() {
-		return false
-	}
 	if !g.Unwatched() {
-		g.Unlock()
+		g.Leave()
 		return false
 	}
 	if text, ok := any(&value).(*string); ok {

@@ -13,8 +13,8 @@ import (
 	"github.com/quintet/quintet/str"
 )
 
-// A string key holds text, an integer, or a buffer, whichever suited the command
-// that last used it. All three read as text.
+// A string key holds text, an integer, a buffer or a cell, whichever suited the command
+// that last used it. All read as text.
 
 // A buffer is a string that is being edited in place.
 type buffer struct{ str.Buffer }
@@ -37,10 +37,12 @@ func Text(c *keyspace.Call) (string, error) {
 	return recode(c)
 }
 
-// recode turns an integer or a buffer into text, so that the next read is free.
+// recode turns any other form into text, so that the next read is free.
 func recode(c *keyspace.Call) (text string, err error) {
 	if n, ok := c.Value().Int(); ok {
 		text = strconv.FormatInt(n, 10)
+	} else if cell, ok := c.Value().Held().(*Cell); ok {
+		text = string(cell[:])
 	} else if b, err := Here[buffer](c); b != nil {
 		text = b.Buffer.String()
 	} else {
@@ -157,40 +159,6 @@ func Write(c *keyspace.Call, offset int, part string) (int, error) {
 	c.Resized(b.Size() - was)
 	c.Changed()
 	return b.Len(), nil
-}
-
-// Bytes returns the string at the call's key, or nil if it is missing. The result is only for
-// reading, until the call writes or ends.
-func Bytes(c *keyspace.Call) ([]byte, error) {
-	b, err := edit(c)
-	if b == nil {
-		return nil, err
-	}
-	return b.Bytes(), nil
-}
-
-// Shift drops the first n bytes of the string that [Bytes] has returned, adds tail, and sets a
-// deadline that is yet to come. It is not for transactions.
-func Shift(c *keyspace.Call, n int, tail []byte, d keyspace.Deadline) error {
-	b, _ := c.Value().Held().(*buffer)
-	if n == 0 {
-		old, _ := Len(c)
-		_, err := Write(c, old, raw.View(tail))
-		if err == nil {
-			c.SetDeadline(d)
-		}
-		return err
-	}
-	if old := b.Bytes(); n == len(old) && n == len(tail) {
-		copy(old, tail)
-	} else {
-		was := b.Size()
-		b.Truncate(copy(old, old[n:]))
-		_ = b.Append(raw.View(tail)) // it is no longer than it was
-		c.Resized(b.Size() - was)
-	}
-	c.Rewrote(d)
-	return nil
 }
 
 // restore returns the undoing of a write of n bytes at offset.

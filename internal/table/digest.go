@@ -52,13 +52,20 @@ func DigestOf(s string) (d Digest, hash uint64) {
 
 // Hash returns the hash of the string that has digest d and the given head, or none.
 func (d Digest) Hash(head string) uint64 {
-	switch {
-	case head == "":
-		return d.mix(0)
-	case len(head) <= ShortLen:
-		return d.mix(Hash(head))
+	var h uint64
+	switch b, le := []byte(head), binary.LittleEndian; {
+	case len(b) == 0:
+	case len(b) < 16:
+		h = Hash(head)
+	case len(b) <= 64:
+		last := b[len(b)-16:]
+		for h = fold(le.Uint64(last)^secret[0], le.Uint64(last[8:])^secret[2]); len(b) > 16; b = b[16:] {
+			h = fold(le.Uint64(b)^secret[1], le.Uint64(b[8:])^h)
+		}
+	default:
+		h = maphash.String(seed, head)
 	}
-	return d.mix(maphash.String(seed, head))
+	return d.mix(h)
 }
 
 // mix multiplies words that are masked with secrets, like the Go runtime's portable hash. The calls

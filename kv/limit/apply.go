@@ -19,6 +19,27 @@ import (
 
 // A decision is made atomic in one of three ways, all of which keep the same state.
 
+// atAGlance is a shortcut past inStore, for a known key whose state is always one mark. For any
+// other it does nothing and returns false.
+func (l *Limiter) atAGlance(key string, n int64) (_ Result, ok bool) {
+	var name [96]byte
+	g := l.space.Peek(raw.View(append(append(name[:0], l.prefix...), key...)), 0)
+	s, ok := g.Value().Held().(*object.Cell)
+	if !ok || !g.Unwatched() {
+		g.Leave()
+		return Result{}, false
+	}
+	var v verdict
+	if l.rule.decide(&v, s[:], g.UnixNano(), n); v.spends(n) {
+		v.next.append(s[:0])
+		g.Restamp()
+		g.Finish(v.ttl)
+	} else {
+		g.Unlock()
+	}
+	return v.result(n), true
+}
+
 // names holds room for the name of a key, which a keyspace copies if it keeps it.
 var names = sync.Pool{New: func() any { return new([maxPooled]byte) }}
 
@@ -45,7 +66,7 @@ func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
 	var v verdict
 	if l.rule.decide(&v, s, c.UnixNano(), n); v.spends(n) {
 		next := v.next.append(make([]byte, 0, markLen))
-		if err := object.Shift(c, v.drop*markLen, next, c.Resolve(expire.After(v.ttl))); err != nil {
+		if err := object.Shift(c, s, v.drop*markLen, next, c.Resolve(expire.After(v.ttl))); err != nil {
 			return Result{}, err
 		}
 	}

@@ -62,6 +62,11 @@ func (l *Limiter) AllowN(ctx context.Context, key string, n int) (Result, error)
 	}
 	switch {
 	case l.space != nil:
+		if l.rule.kind != sliding && l.space.Bare() {
+			if res, ok := l.atAGlance(key, int64(n)); ok {
+				return res, nil
+			}
+		}
 		return l.inStore(key, int64(n))
 	case l.eval != nil:
 		return l.onServer(ctx, key, int64(n))
