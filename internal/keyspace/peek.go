@@ -20,7 +20,9 @@ type Glance struct {
 func (s *Space) Peek(name string, count int64) Glance {
 	d, hash := table.DigestOf(name)
 	sh := s.shardOf(hash)
-	sh.mu.Lock()
+	if !sh.mu.TryLock() {
+		sh.contend()
+	}
 	if sh.closed || sh.private || sh.claimed != 0 {
 		sh.mu.Unlock()
 		return Glance{}

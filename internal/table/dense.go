@@ -50,7 +50,7 @@ func (d *Dense[E]) Append(hash uint32) *E {
 		d.chunks = append(d.chunks, make([]E, max(minChunk, min(d.n, chunkLen))))
 		d.measure()
 	case d.n == len(d.chunks[0]) && d.n < chunkLen:
-		d.resizeSoleChunk(2 * d.n)
+		d.resizeSoleChunk(max(2*d.n, 4*minChunk))
 	}
 	d.index.add(makeSlot(hash, d.n))
 	d.n++
@@ -91,8 +91,10 @@ func (d *Dense[E]) shrink() {
 	}
 }
 
+// resizeSoleChunk also takes what the allocator adds to size, which can be an eighth.
 func (d *Dense[E]) resizeSoleChunk(size int) {
-	chunk := make([]E, size)
+	chunk := slices.Grow([]E(nil), min(size, chunkLen))
+	chunk = chunk[:min(cap(chunk), chunkLen)]
 	copy(chunk, d.chunks[0])
 	d.chunks[0] = chunk
 	d.measure()
