@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 
 	"github.com/quintet/quintet/internal/errs"
 )
@@ -87,7 +88,7 @@ func (l *Log) rotate() (old history, size int64, err error) {
 func (l *Log) snapshot(h history, d *dir, number int64) (size int64, err error) {
 	read := func(apply func([]byte) error) error {
 		for n := range h.files() {
-			if r, err := l.dir.read(n, apply); err != nil {
+			if r, err := l.dir.read(n, yielding(apply)); err != nil {
 				return err
 			} else if !r.sealed {
 				return r.unsealed()
@@ -98,17 +99,31 @@ func (l *Log) snapshot(h history, d *dir, number int64) (size int64, err error) 
 	return d.create(name{number, snapExt}, func(w *writer) error {
 		var frames []byte
 		// Syncing as it goes keeps the log's own syncs from waiting for all of it at the end.
-		err := l.cfg.Squash(read, func(record []byte) (err error) {
+		err := l.cfg.Squash(read, yielding(func(record []byte) (err error) {
 			if frames = appendFrame(frames, record); len(frames) > batchLen {
 				frames, err = frames[:0], w.write(frames)
 			}
 			return err
-		})
+		}))
 		if err != nil {
 			return err
 		}
 		return w.write(appendFrame(frames, nil))
 	})
+}
+
+// yielding returns visit, made to give up its processor about once a millisecond. A sync keeps
+// another while it lasts, so on two cores a user's call would otherwise wait for one of them.
+func yielding(visit func(record []byte) error) func([]byte) error {
+	const stint = 256 << 10
+	done := 0
+	return func(record []byte) error {
+		if done += len(record); done > stint {
+			done = 0
+			runtime.Gosched()
+		}
+		return visit(record)
+	}
 }
 
 // Backup writes the state after every record appended so far to a directory that holds no journal.

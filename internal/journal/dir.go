@@ -183,10 +183,14 @@ type writer struct {
 	size int64
 }
 
-// write appends frames and syncs them.
-func (w *writer) write(frames []byte) error {
-	stamp(frames, w.size)
-	_, err := w.file.WriteAt(frames, w.size)
+// write appends blocks of frames and syncs them.
+func (w *writer) write(blocks ...[]byte) (err error) {
+	end := w.size
+	for i := 0; i < len(blocks) && err == nil; i++ {
+		stamp(blocks[i], end, w.size)
+		_, err = w.file.WriteAt(blocks[i], end)
+		end += int64(len(blocks[i]))
+	}
 	if err == nil {
 		err = w.file.Sync()
 	}
@@ -195,7 +199,7 @@ func (w *writer) write(frames []byte) error {
 		// opener must not build on that.
 		return errors.Join(err, w.file.Truncate(w.size))
 	}
-	w.size += int64(len(frames))
+	w.size = end
 	return nil
 }
 

@@ -39,11 +39,13 @@ func appendFrame(b, record []byte) []byte {
 	return append(append(b, 0, 0, 0, 0), record...)
 }
 
-// stamp finishes frames that are about to be written at offset, where all before it is synced.
-func stamp(frames []byte, offset int64) {
-	for flag := uint64(afterSync); len(frames) > 0; flag = 0 {
+// stamp finishes frames that are about to be written at offset. The file is synced up to synced.
+func stamp(frames []byte, offset, synced int64) {
+	for len(frames) > 0 {
 		n := order.Uint64(frames)
-		order.PutUint64(frames, n|flag)
+		if offset == synced {
+			order.PutUint64(frames, n|afterSync)
+		}
 		order.PutUint32(frames[12:], headSum(frames, offset))
 		frames, offset = frames[headLen+n:], offset+headLen+int64(n)
 	}

@@ -47,7 +47,7 @@ type Log struct {
 	out            *writer   // belongs to whoever has set writing
 	next           *writer   // a log that the next write goes on to
 	writing        bool
-	pending, spare []byte
+	pending, spare batch
 	added, synced  Ticket
 	crowded        bool        // the last write served several records
 	timer          *time.Timer // will sync what is pending, if nobody else does
@@ -88,15 +88,15 @@ func (l *Log) Append(record []byte) Ticket {
 	if len(record) == 0 {
 		return l.added
 	}
-	before := len(l.pending)
+	before := l.pending.bytes
 	if l.added++; l.Err() == nil {
-		l.pending = appendFrame(l.pending, record)
+		l.pending.add(record)
 	}
 	if l.timer == nil && !l.closed {
 		l.background.Add(1)
 		l.timer = time.AfterFunc(lazyDelay, l.syncPending)
 	}
-	if before <= batchLen && len(l.pending) > batchLen && l.timer != nil && l.timer.Stop() {
+	if before <= batchLen && l.pending.bytes > batchLen && l.timer != nil && l.timer.Stop() {
 		l.timer.Reset(0)
 	}
 	return l.added
@@ -117,7 +117,7 @@ func (l *Log) syncPending() {
 func (l *Log) Wait(t Ticket) error {
 	l.mu.Lock()
 	behind := l.behind
-	lagging := len(l.pending) > maxPending || len(l.due) > 0 && !time.Now().Before(l.due[0])
+	lagging := l.pending.bytes > maxPending || len(l.due) > 0 && !time.Now().Before(l.due[0])
 	if !l.cfg.Lazy || lagging {
 		l.sync(t)
 	}
@@ -152,17 +152,19 @@ func (l *Log) advance() {
 // to that. It unlocks meanwhile.
 func (l *Log) write() {
 	l.writing = true
-	if l.crowded && !l.cfg.Lazy { // those that the last write has woken may be about to append
+	// Those that the last write has woken may be about to append. In a lazy log, a writer may have
+	// just handed over the lock and its processor, and would wait for the sync to get that back.
+	if l.crowded {
 		l.mu.Unlock()
 		runtime.Gosched()
 		l.mu.Lock()
 	}
-	batch, upTo, next := l.pending, l.added, l.next
-	l.pending, l.spare = l.spare[:0], nil
+	frames, upTo, next := l.pending, l.added, l.next
+	l.pending, l.spare = l.spare, batch{}
 	l.mu.Unlock()
 	err := l.Err()
-	if err == nil && len(batch) > 0 {
-		err = l.out.write(batch)
+	if err == nil && frames.bytes > 0 {
+		err = l.out.write(frames.blocks...)
 	}
 	if next != nil {
 		if err == nil {
@@ -174,15 +176,12 @@ func (l *Log) write() {
 	l.mu.Lock()
 	if err == nil {
 		l.crowded, l.synced = upTo-l.synced > 1, upTo
-		l.stored += int64(len(batch))
+		l.stored += int64(frames.bytes)
 	}
 	if next != nil {
 		l.next, l.sealed = nil, l.stored
 	}
-	if cap(batch) <= 4*batchLen {
-		l.spare = batch
-	}
-	l.writing = false
+	l.spare, l.writing = frames.emptied(), false
 	l.idle.Broadcast()
 	l.review()
 }

@@ -19,7 +19,7 @@ func appendBatch(file []byte, records ...[]byte) []byte {
 	for _, record := range records {
 		file = appendFrame(file, record)
 	}
-	stamp(file[start:], int64(start))
+	stamp(file[start:], int64(start), int64(start))
 	return file
 }
 
