@@ -36,7 +36,13 @@ type child[M cmp.Ordered] struct {
 // newNode returns a node that never has to grow. Only a root leaf starts
 // smaller.
 func newNode[M cmp.Ordered](inner bool) *node[M] {
-	n := &node[M]{scores: make([]sortable, 0, maxWidth), members: make([]M, 0, maxWidth)}
+	all := new(struct { // side by side, so that a search misses the cache less
+		node    node[M]
+		scores  [maxWidth]sortable
+		members [maxWidth]M
+	})
+	n := &all.node
+	n.scores, n.members = all.scores[:0], all.members[:0]
 	if inner {
 		n.children = make([]child[M], 0, maxWidth)
 	}

@@ -63,6 +63,13 @@ type heat struct {
 	result *result
 }
 
+// Stores in memory of up to cheap entries take little time to fill, so their contenders take finer
+// turns: more samples, each shorter. A spell in which the machine is slow then hits them all alike.
+const (
+	cheap = 10 * thousand
+	finer = 5
+)
+
 // compare times the selected rows of w.
 func (b *bench) compare(w workload) {
 	var fill heat
@@ -85,6 +92,10 @@ func (b *bench) compare(w workload) {
 	}
 	fill.keys = w.entries.once()
 
+	if w.entries.size <= cheap && !w.costly {
+		defer func(cfg config) { b.config = cfg }(b.config)
+		b.rounds, b.sampleTime = b.rounds*finer, max(b.sampleTime/finer, 1)
+	}
 	order := b.selected(w.contenders)
 	for range b.rounds {
 		for _, c := range order {

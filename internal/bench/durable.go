@@ -81,6 +81,7 @@ func durableWrites(size int, policy kv.SyncPolicy, goroutines int, wanted aim) w
 		rows:       shuffledRows("write"),
 		contenders: contenders,
 		aim:        &wanted,
+		costly:     true,
 	}
 }
 

@@ -14,11 +14,11 @@ const (
 	valueWidth  = 16
 	memberWidth = 14
 	uuidWidth   = 36
+	pathWidth   = 45
 	urlWidth    = 100
 )
 
-// minVisits is the least length of a ring of lookups: too long for a branch predictor to learn, and long enough
-// that a store which keeps the string it was last given is not handed the same one next time.
+// minVisits is the least length of a ring of lookups, which is too long for a branch predictor to learn.
 const minVisits = 1 << 14
 
 // A keyspace is size keys of one width, numbered from 0.
@@ -27,10 +27,11 @@ type keyspace struct{ size, width int }
 // once returns every key once, in a random order.
 func (k keyspace) once() ring { return k.ring(rand.Perm(k.size)) }
 
-// shuffled returns every key equally often, in a random order.
+// shuffled returns every key equally often, in a random order. A ring that a sample could go round has each key
+// twice, so that a store which keeps the string it was last given, as Go's map does, is not handed the same one next.
 func (k keyspace) shuffled() ring {
 	var ids []int
-	for len(ids) < minVisits {
+	for len(ids) < max(minVisits, min(2*k.size, million)) {
 		ids = append(ids, rand.Perm(k.size)...)
 	}
 	return k.ring(ids)
@@ -58,13 +59,16 @@ func (k keyspace) ring(ids []int) ring {
 	return ring{keys: keys.String(), ids: ids, width: k.width}
 }
 
-// text returns a newly allocated string of width bytes: a UUID or a URL if it has their width, and otherwise a short
-// key. Its digits are a scramble of id, so that the order of the strings says nothing of the order of the ids.
+// text returns a newly allocated string of width bytes: a UUID, a path or a URL if it has their width, and otherwise a
+// short key. Its digits are a scramble of id, so that the order of the strings says nothing of the order of the ids.
 func text(id, width int) string {
 	digits := uint64(id) * 0x9e3779b97f4a7c15
 	if width == uuidWidth {
 		hi, lo := digits, bits.Reverse64(digits)*0x9e3779b97f4a7c15
 		return fmt.Sprintf("%08x-%04x-4%03x-8%03x-%012x", uint32(hi), uint16(hi>>32), hi>>52, lo>>52, lo&(1<<48-1))
+	}
+	if width == pathWidth {
+		return fmt.Sprintf("tenant:%016x:settings:notification", digits)
 	}
 	prefix := "key:"
 	if width == urlWidth {

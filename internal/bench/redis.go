@@ -30,6 +30,7 @@ func init() {
 							server.contender("go-redis tcp", "tcp", calls.direct),
 							server.contender(quintetRemote, "tcp", calls.remote))
 					}
+					w.costly = true
 					b.compare(w)
 				}
 			}

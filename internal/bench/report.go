@@ -17,7 +17,8 @@ const absent = "–"
 func printMachine(w io.Writer, cfg config) {
 	fmt.Fprintf(w, "# Quintet and its peers\n\n%s, GOMAXPROCS %d, %s %s/%s.\n",
 		cpuName(), runtime.GOMAXPROCS(0), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	fmt.Fprintf(w, "Times are in ns an operation: the median of %d samples of at least %v.\n", cfg.rounds, cfg.sampleTime)
+	fmt.Fprintf(w, "Times are in ns an operation: the median of %d samples of at least %v, each cut in %d for small stores in memory.\n",
+		cfg.rounds, cfg.sampleTime, finer)
 	fmt.Fprintln(w, "A ratio is the best peer's figure over Quintet's, so above 1 Quintet wins.")
 }
 

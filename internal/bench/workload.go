@@ -18,6 +18,7 @@ type workload struct {
 	rows       []row
 	contenders []contender
 	aim        *aim // if the rows have their own
+	costly     bool // a turn takes long to set up, however few the entries
 }
 
 // A row names a loop and chooses the keys that it visits.

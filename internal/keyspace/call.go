@@ -94,7 +94,7 @@ func (c *Call) Open(checks ...error) error {
 			return err
 		}
 	}
-	if c.locked != 0 || !c.peek() {
+	if c.locked != 0 || c.at.now == Past || c.space.tx != nil || !c.adopt(c.space.Peek(c.name, int64(c.counts))) {
 		return c.seek()
 	}
 	if c.sole {
@@ -107,16 +107,12 @@ func (c *Call) Open(checks ...error) error {
 	return err
 }
 
-// peek locks and finds the current key, if a glance will do.
-func (c *Call) peek() bool {
-	if c.at.now == Past || c.space.tx != nil {
-		return false
+// adopt takes over a glance at the current key, if that has reached it.
+func (c *Call) adopt(g Glance) bool {
+	if g.shard != nil {
+		c.at, c.locked, c.sole = g, g.shard.bit, !c.writes || !g.shard.managed
 	}
-	if c.at = c.space.Peek(c.name, int64(c.counts)); c.at.shard == nil {
-		return false
-	}
-	c.locked, c.sole = c.at.shard.bit, !c.writes || !c.at.shard.managed
-	return true
+	return g.shard != nil
 }
 
 // seek is Open where a peek does not do.

@@ -44,7 +44,8 @@ func (w *waiter) lines(sh *shard) (*lines[waiter], *int32) { return sh.waitersFo
 func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error {
 	done := ctx.Done()
 	if len(keys) == 1 {
-		if c.name = keys[0]; c.peek() && c.sole && c.Exists() && c.at.Unwatched() && !isClosed(done) {
+		c.name = keys[0]
+		if c.adopt(c.space.Peek(c.name, 0)) && c.sole && c.Exists() && c.at.Unwatched() && !isClosed(done) {
 			return nil
 		}
 		c.sole = false
