@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/quintet/quintet/internal/modeltest"
 	"github.com/quintet/quintet/kv"
 )
 
@@ -73,7 +74,7 @@ func fillToCap(t *testing.T, s *kv.Store, add func(s *kv.Store, name string) err
 }
 
 func TestTheHeapOfAFullStoreIsNearTheCap(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	rejecting := kv.WithMaxMemory(heapCap, kv.RejectWrites)
 	for name, add := range heapFillers {
 		t.Run("memory/"+name, func(t *testing.T) {
@@ -90,7 +91,7 @@ func TestTheHeapOfAFullStoreIsNearTheCap(t *testing.T) {
 }
 
 func TestTheHeapStaysNearTheCapAsSizesChange(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	assertHeapNearCap(t, func() {
 		s := storeFor(t, kv.WithMaxMemory(heapCap, kv.EvictExpiring))
 		for _, size := range []int{8, 5000, 200} {

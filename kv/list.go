@@ -52,6 +52,9 @@ func push[T any](s *Store, command, key string, end End, values []T, create bool
 	if err != nil || l == nil && !create {
 		return 0, err
 	}
+	if l == nil && len(values) == 1 && keyspace.HandOver(c, values[0]) {
+		return 1, nil
+	}
 	l = object.Ensure(c, l)
 	for _, v := range values {
 		l.Push(c, object.End(end), v)
@@ -250,8 +253,11 @@ func (s *Store) BRPop(ctx context.Context, keys ...string) (key, value string, e
 func bpop[T any](ctx context.Context, s *Store, command string, keys []string, end End) (_ string, v T, err error) {
 	c := s.space.Write(command, "")
 	defer c.End(&err)
-	if err := c.Await(ctx, keyspace.List, keys, len(keys)); err != nil {
+	v, handed, err := keyspace.AwaitElement[T](ctx, c, keys)
+	if err != nil {
 		return "", v, err
+	} else if handed {
+		return c.Key(), v, nil
 	}
 	l, err := object.Here[object.List[T]](c)
 	if err != nil {

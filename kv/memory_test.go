@@ -36,7 +36,7 @@ func heapGrowth(work func()) int {
 }
 
 func TestMemoryReturnsWhenAllButTenAreDeleted(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	for _, c := range append(collections, keyContainer) {
 		t.Run(c.name, func(t *testing.T) {
 			s := storeFor(t)
@@ -46,7 +46,7 @@ func TestMemoryReturnsWhenAllButTenAreDeleted(t *testing.T) {
 }
 
 func TestMemoryReturnsAfterARemovalInBulk(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	const size = 30_000
 	for _, test := range []struct {
 		container
@@ -157,7 +157,7 @@ func TestRemovedElementsAreLetGo(t *testing.T) {
 }
 
 func TestRefreshingADeadlineKeepsMemoryFlat(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	for name, refresh := range map[string]func(s *kv.Store, i time.Duration){
 		"later":   func(s *kv.Store, i time.Duration) { sure(s.Expire("k", time.Hour+i*time.Second)) },
 		"earlier": func(s *kv.Store, i time.Duration) { sure(s.GetEx("k", expire.After(1000*time.Hour-i*time.Second))) },

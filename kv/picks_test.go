@@ -45,7 +45,7 @@ func tenOfAThousand(t *testing.T, c container) *kv.Store {
 // Each outcome is the last name of one call and the first of the next, so that picks
 // which only take turns fail too.
 func TestPicksAreUniformAfterDeletions(t *testing.T) {
-	skipUnderRace(t)
+	modeltest.SkipUnderRace(t)
 	for name, p := range pickers {
 		t.Run(name, func(t *testing.T) {
 			s := tenOfAThousand(t, p.container)

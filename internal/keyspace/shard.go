@@ -148,8 +148,6 @@ func (sh *shard) clear() {
 
 // notify tells those who wait on a key that it now holds v.
 func (sh *shard) notify(name string, v Value) {
-	if !sh.watchers.empty() {
-		sh.signalWatchers(name)
-	}
+	sh.signalWatchers(name)
 	sh.signalWaiters(name, v)
 }

@@ -18,14 +18,14 @@ const (
 
 // A waiter is a blocking pop in line for one or more keys.
 //
-// Nothing is handed to it. A write only signals the first waiter in line, which
-// then takes the locks and pops for itself. It keeps its places until its call
-// ends, and then passes the signal on. So an element is never in transit, and
-// cancellation cannot lose one.
+// A write signals the first waiter in line, which then takes the locks and pops for itself. It
+// keeps its places until its call ends, and then passes the signal on. So an element is never in
+// transit, and cancellation cannot lose one. The one shortcut is its tray.
 type waiter struct {
 	signal chan struct{}
 	kind   Kind
 	places []place[waiter]
+	tray
 }
 
 func (sh *shard) waitersFor(kind Kind) *lines[waiter] {
@@ -42,20 +42,27 @@ func (w *waiter) lines(sh *shard) (*lines[waiter], *int32) { return sh.waitersFo
 // key. As in Redis, a key of another kind ends the search on arrival, for the
 // caller to report, but does not end a wait. A transaction never waits.
 func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error {
+	return c.await(ctx, kind, keys, n, func(*tray) {})
+}
+
+// await calls lay before each sleep. If the waiter is served during one, it returns nil.
+func (c *Call) await(ctx context.Context, kind Kind, keys []string, n int, lay func(*tray)) error {
 	done := ctx.Done()
-	if len(keys) == 1 {
-		c.name = keys[0]
-		if c.adopt(c.space.Peek(c.name, 0)) && c.sole && c.Exists() && c.at.Unwatched() && !isClosed(done) {
+	arriving := true
+	if len(keys) == 1 && !isClosed(done) && c.adopt(c.space.Peek(keys[0], 0)) { // the usual two cases, in short
+		plain := c.sole
+		if c.name = keys[0]; plain && c.Exists() && c.at.Unwatched() {
 			return nil
 		}
-		c.sole = false
-	}
-	if c.locked == 0 {
-		if err := c.lockShardsOf(keys); err != nil {
-			return err
+		if c.sole = false; plain && !c.Exists() {
+			if arriving = false; c.sleep(kind, keys, done, lay) {
+				return nil
+			}
 		}
+	} else if err := c.lockShardsOf(keys); err != nil {
+		return err
 	}
-	for arriving, yields := true, 0; ; {
+	for yields := 0; ; {
 		if err := c.check(keys); err != nil {
 			return err
 		}
@@ -80,9 +87,9 @@ func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error
 			runtime.Gosched()
 			c.lock(set)
 		default:
-			arriving = false
-			c.joinLines(kind, keys[:n])
-			c.sleep(done)
+			if arriving = false; c.sleep(kind, keys[:n], done, lay) {
+				return nil
+			}
 		}
 	}
 }
@@ -123,17 +130,24 @@ func (c *Call) pick(kind Kind, keys []string, arriving bool) (ready, behind bool
 	return false, ahead != nil
 }
 
-func (c *Call) sleep(done <-chan struct{}) {
+// sleep waits in line for keys, unlocked, until there may be something to do.
+func (c *Call) sleep(kind Kind, keys []string, done <-chan struct{}, lay func(*tray)) (served bool) {
+	c.joinLines(kind, keys)
+	w := c.waiter
+	w.done = done
+	lay(&w.tray)
 	set := c.unlock()
 	if done == nil {
-		<-c.waiter.signal
+		<-w.signal
 	} else {
 		select {
-		case <-c.waiter.signal:
+		case <-w.signal:
 		case <-done:
 		}
 	}
 	c.lock(set)
+	w.out, w.done = false, nil
+	return w.served
 }
 
 func (c *Call) joinLines(kind Kind, keys []string) {
@@ -146,21 +160,27 @@ func (c *Call) joinLines(kind Kind, keys []string) {
 	} else {
 		w = &waiter{signal: make(chan struct{}, 1)}
 	}
-	w.kind = kind
+	w.kind, w.served = kind, false
 	w.places = join(c, w, keys, w.places, w.lines)
 	w.places[0].shard.waiting++
 	c.waiter = w
 }
 
+func (w *waiter) leave() {
+	w.places[0].shard.waiting--
+	leave(w.places, w.lines)
+}
+
 // leaveLines gives up the call's places, and passes the signal on.
 func (c *Call) leaveLines() {
 	w := c.waiter
-	w.places[0].shard.waiting--
-	leave(w.places, w.lines)
-	for i := range w.places {
-		if p := &w.places[i]; p.shard.watched != 0 {
-			if e, _ := p.shard.find(p.name); e != nil {
-				p.shard.signalWaiters(p.name, e.value)
+	if !w.served {
+		w.leave()
+		for i := range w.places {
+			if p := &w.places[i]; p.shard.watched != 0 {
+				if e, _ := p.shard.find(p.name); e != nil {
+					p.shard.signalWaiters(p.name, e.value)
+				}
 			}
 		}
 	}

@@ -69,6 +69,9 @@ func (s *Space) endWatches() (stops []func() bool) {
 }
 
 func (sh *shard) signalWatchers(name string) {
+	if sh.watchers.empty() {
+		return
+	}
 	if l := sh.watchers.of(name); l != nil {
 		for p := l.first; p != nil; p = p.next {
 			signal(p.owner.signal)

@@ -26,7 +26,9 @@ func (*Cell) Size() int64 { return int64(len(Cell{})) }
 func (b *Cell) Export() any { return string(b[:]) }
 
 // Dump implements [keyspace.Object].
-func (b *Cell) Dump(add func(journal.Change)) { add(journal.Change{Op: journal.Set, A: raw.View(b[:])}) }
+func (b *Cell) Dump(add func(journal.Change)) {
+	add(journal.Change{Op: journal.Set, A: raw.View(b[:])})
+}
 
 // Bytes returns the string at the call's key, or nil if it is missing. The result is only for
 // reading, until the call writes or ends.

@@ -3,6 +3,7 @@ package limit_test
 import (
 	"math"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/quintet/quintet/expire"
+	"github.com/quintet/quintet/internal/modeltest"
 	"github.com/quintet/quintet/internal/recipetest"
 	"github.com/quintet/quintet/kv"
 	"github.com/quintet/quintet/kv/limit"
@@ -199,6 +201,7 @@ func TestBusySlidingWindowStaysSmallAndExact(t *testing.T) {
 }
 
 func TestAllowOnAKnownKeyAllocatesNothing(t *testing.T) {
+	modeltest.SkipUnderRace(t) // it empties pools at random
 	const runs, batch = 100, 10
 	eachKind(t, func(t *testing.T, s *kv.Store, kind recipetest.Kind) {
 		for _, n := range []int{1, 1e9} { // refused and allowed
@@ -211,5 +214,57 @@ func TestAllowOnAKnownKeyAllocatesNothing(t *testing.T) {
 				}
 			}), n)
 		}
+	})
+}
+
+func TestEveryAllowedRequestIsHeardByAWatch(t *testing.T) {
+	eachKind(t, func(t *testing.T, s *kv.Store, kind recipetest.Kind) {
+		l := limiter(t, s, kind(10, time.Hour))
+		ask(t, l, 1)
+		watch := s.Watch(t.Context(), onlyKey(t, s))
+		for range 3 {
+			<-watch
+			ask(t, l, 1)
+			require.Len(t, watch, 1)
+		}
+	})
+}
+
+func TestStateOutlivesBeingReadAndCopied(t *testing.T) {
+	eachKind(t, func(t *testing.T, s *kv.Store, kind recipetest.Kind) {
+		l := limiter(t, s, kind(10, time.Hour))
+		ask(t, l, 1)
+		name := onlyKey(t, s)
+		_, err := s.Copy(name, "copy", false)
+		require.NoError(t, err)
+		before, err := s.Get(name)
+		require.NoError(t, err)
+		kept := strings.Clone(before)
+		ask(t, l, 1)
+		assert.Equal(t, 7, ask(t, l, 1).Remaining)
+		copied, err := s.Get("copy")
+		require.NoError(t, err)
+		assert.Equal(t, [2]string{kept, kept}, [2]string{before, copied})
+	})
+}
+
+func TestRequestsWaitInTurnWithTransactions(t *testing.T) {
+	eachKind(t, func(t *testing.T, s *kv.Store, kind recipetest.Kind) {
+		l := limiter(t, s, kind(1000, time.Hour))
+		ask(t, l, 1)
+		name := onlyKey(t, s)
+		var wg sync.WaitGroup
+		for range 4 {
+			wg.Go(func() {
+				for i := range 20 {
+					assert.NoError(t, s.Atomic([]string{name}, func(kv.Commands) error { time.Sleep(time.Microsecond); return nil }))
+					ask(t, l, 1)
+					_, err := l.Allow(t.Context(), strconv.Itoa(i))
+					assert.NoError(t, err)
+				}
+			})
+		}
+		wg.Wait()
+		assert.Equal(t, 1000-81, ask(t, l, 0).Remaining)
 	})
 }

@@ -1,4 +1,4 @@
-package kv_test
+package modeltest
 
 import (
 	"runtime/debug"
@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// skipUnderRace spares the race detector a long measurement on one goroutine.
-func skipUnderRace(t *testing.T) {
+// SkipUnderRace spares the race detector a measurement on one goroutine, which it slows or distorts.
+func SkipUnderRace(t *testing.T) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("it measures on one goroutine, and runs without -race")
 	}
