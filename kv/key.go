@@ -105,7 +105,8 @@ func (s *Store) RandomKey() (string, error) { return s.space.RandomKey() }
 // DBSize returns the number of keys. O(1), plus a few nanoseconds for each key that has just lapsed.
 func (s *Store) DBSize() (int, error) { return s.space.Len() }
 
-// FlushDB deletes every key, once no transaction holds one. O(1).
+// FlushDB deletes every key, once no transaction holds one. O(1), plus O(1) for each key that has
+// just lapsed.
 func (s *Store) FlushDB() error { return s.space.Flush() }
 
 // Expire makes key lapse after ttl, which must be positive. It returns false if

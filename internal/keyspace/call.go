@@ -22,7 +22,7 @@ type Call struct {
 	command string
 	locked  shardSet
 	waiter  *waiter // its place in line, if it has had to wait for an element
-	sole    bool    // End has nothing to do but unlock the current key's shard
+	sole    bool    // it has locked the current key's shard alone, and has nothing to journal
 	keyless bool
 	writes  bool
 	counts  uint8 // 1 if it counts hits and misses
@@ -62,8 +62,8 @@ func (s *Space) ReadWrite(command, key string) *Call {
 // End unlocks, waits for a write to be durable, and names the command and the key in
 // *err. Defer it.
 func (c *Call) End(err *error) {
-	if c.sole && *err == nil {
-		c.at.shard.mu.Unlock()
+	if sh := c.at.shard; c.sole && *err == nil && (!sh.managed || sh.bytes == sh.published) {
+		sh.mu.Unlock()
 	} else {
 		c.end(err)
 	}
@@ -110,7 +110,7 @@ func (c *Call) Open(checks ...error) error {
 // adopt takes over a glance at the current key, if that has reached it.
 func (c *Call) adopt(g Glance) bool {
 	if g.shard != nil {
-		c.at, c.locked, c.sole = g, g.shard.bit, !c.writes || !g.shard.managed
+		c.at, c.locked, c.sole = g, g.shard.bit, !c.writes || !c.Journaled()
 	}
 	return g.shard != nil
 }

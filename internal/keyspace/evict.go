@@ -94,9 +94,9 @@ func (r *roll) standing(hash uint64) uint8 {
 // markEvictable follows a write to e.
 func (sh *shard) markEvictable(e *entry) {
 	value, _ := e.value.Text()
-	if e.deadline == None || strings.HasPrefix(value, LockPrefix) || strings.HasPrefix(sh.names.view(&e.key), LimitPrefix) {
+	if e.deadline == None || strings.HasPrefix(value, LockPrefix) {
 		sh.evictable.setUses(&e.key, 0)
-	} else if e.key.uses == 0 {
+	} else if e.key.uses == 0 && !strings.HasPrefix(sh.names.view(&e.key), LimitPrefix) {
 		sh.evictable.setUses(&e.key, sh.evictable.standing(e.key.hash()))
 	}
 }

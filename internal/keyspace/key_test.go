@@ -89,3 +89,11 @@ func TestNamesWithOnePrefixShareAHead(t *testing.T) {
 	}
 	assert.Less(t, len(heads), 30, "one for each prefix and length of ID")
 }
+
+func TestEntriesAndShardsFillWholeCacheLines(t *testing.T) {
+	if strconv.IntSize < 64 {
+		t.Skip("the layout is for 64 bits")
+	}
+	assert.EqualValues(t, 64, raw.Sizeof[entry](1))
+	assert.Zero(t, raw.Sizeof[shard](1)%64)
+}

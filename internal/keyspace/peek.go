@@ -1,13 +1,10 @@
 package keyspace
 
-import (
-	"time"
+import "github.com/quintet/quintet/internal/table"
 
-	"github.com/quintet/quintet/internal/table"
-)
-
-// A Glance is a locked key that no transaction is near and that has not lapsed, as is usual. The
-// commonest commands work on it directly, in half the time of a [Call]. They must not panic.
+// A Glance is a locked key that no transaction is near and that has not lapsed, as is usual. A
+// [Call] starts with one. The commonest commands use it directly, which saves a third of their
+// time, and must not panic meanwhile.
 type Glance struct {
 	shard *shard // nil if it takes a Call to reach the key
 	entry *entry // nil if the key is missing
@@ -76,13 +73,6 @@ func (g Glance) Pass() (missing bool) {
 	return g.entry == nil
 }
 
-// Bare reports whether s is a store with no journal, cap or callback.
-func (s *Space) Bare() bool { return s.bare }
-
-// Unwatched reports whether the key was reached, and nobody can be waiting for news of it. Only
-// then, and only in a [Space.Bare] store, may a glance write.
-func (g Glance) Unwatched() bool { return g.shard != nil && g.shard.watched == 0 }
-
 // Leave ends any glance that has done and counted nothing.
 func (g Glance) Leave() {
 	if g.shard != nil {
@@ -98,58 +88,4 @@ func (g *Glance) instant() Deadline {
 		g.now = g.shard.space.clock.now()
 	}
 	return g.now
-}
-
-// Hold gives the key a value, and an entry if it has none.
-func (g Glance) Hold(name string, v Value) Glance {
-	sh := g.shard
-	if g.entry == nil {
-		g.entry, g.pos = sh.insert(name)
-	}
-	switch old := g.entry.value; {
-	case v.inline() && old.inline(): // the usual overwrite, with no call
-		sh.bytes += v.textSize() - old.textSize()
-	case old.held == nil:
-		sh.bytes += v.Size() + keySize(len(name))
-	default:
-		sh.bytes += v.Size() - old.Size()
-	}
-	if g.entry.value = v; !v.inline() {
-		g.Restamp()
-	}
-	return g
-}
-
-// Restamp gives the key's object a stamp that it has not had before.
-func (g Glance) Restamp() {
-	g.shard.stamp++
-	g.entry.value.n = g.shard.stamp
-}
-
-// Finish ends a write. The key lasts for ttl, or for ever if that is 0.
-func (g Glance) Finish(ttl time.Duration) {
-	if ttl > 0 {
-		g.schedule(g.shard.space.clock.after(g.instant(), ttl))
-	} else if g.entry.deadline != None {
-		g.schedule(None)
-	}
-	g.Unlock()
-}
-
-// schedule gives the key a deadline, or none, and sees that it is swept.
-func (g Glance) schedule(d Deadline) {
-	sh, was := g.shard, g.entry.deadline
-	if was != None && was <= d && !sh.evicting { // the sweep will come early, and file it again
-		g.entry.deadline = d
-		return
-	}
-	sh.setDeadline(g.entry, d)
-	g.file()
-}
-
-func (g Glance) file() {
-	if d := g.entry.deadline; d != None && !g.shard.private {
-		g.shard.expiry.file(g.pos, d)
-		g.shard.space.sweeper.arm(d)
-	}
 }

@@ -47,7 +47,7 @@ type shard struct {
 	watchers lines[watcher]
 	idle     []*waiter // for reuse
 
-	_ [64]byte // keeps the next shard's lock off this one's cache lines
+	_ [32]byte // to a whole number of cache lines
 }
 
 // contend locks a shard that was found locked. A mutex would pause for about ten times as long as

@@ -9,8 +9,8 @@
 //	if err := c.Open(); err != nil { ... }  // lock, and find the key
 //	c.Value() ...                            // read, check, and only then write
 //
-// A command checks everything before its first write and cannot fail after it,
-// so only [Space.Atomic] keeps what is needed to undo.
+// The commonest make do with a [Glance] where they can. A command checks everything before its
+// first write and cannot fail after it, so only [Space.Atomic] keeps what is needed to undo.
 package keyspace
 
 import (

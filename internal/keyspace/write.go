@@ -2,7 +2,7 @@ package keyspace
 
 import "github.com/quintet/quintet/internal/journal"
 
-// Every write to a key goes through this file. Put, Create, SetDeadline, Drop and
+// Every write of a call goes through this file. Put, Create, SetDeadline, Drop and
 // MoveTo change the entry. Whoever changes an object in place tells OnUndo and Journal, if
 // they need to know, and then calls Resized and one of Changed, Grew and Shrank.
 
