@@ -17,7 +17,7 @@ func (b *batch) add(record []byte) {
 		b.blocks = b.blocks[:n+1]
 		b.blocks[n] = b.blocks[n][:0]
 	default:
-		b.blocks = append(b.blocks, make([]byte, 0, min(b.bytes, blockLen)))
+		b.blocks = append(b.blocks, make([]byte, 0, max(size, min(b.bytes, blockLen))))
 	}
 	last := &b.blocks[len(b.blocks)-1]
 	*last = appendFrame(*last, record)

@@ -21,8 +21,10 @@ func AwaitElement[T any](ctx context.Context, c *Call, keys []string) (element T
 		t.out = len(keys) == 1
 	})
 	if w := c.waiter; w != nil && w.served {
+		var zero T
 		slot := w.element.(*T)
-		element, *slot, handed = *slot, element, true
+		element, handed = *slot, true
+		*slot = zero
 	}
 	return element, handed, err
 }

@@ -11,7 +11,7 @@ import (
 
 // A key holds a short name within itself, where comparing it costs no further cache miss and
 // storing it no allocation. Of a longer name it holds the tail. Names that differ only there, as
-// those made of a prefix and an ID do, share one head, which then stays in the processor's cache.
+// a prefix with a number does, usually share one head, which then stays in the processor's cache.
 type key struct {
 	head  *byte
 	bytes [table.ShortLen + 1]byte // of a table.Digest

@@ -2,9 +2,8 @@ package keyspace
 
 import "github.com/quintet/quintet/internal/table"
 
-// A Glance is a locked key that no transaction is near and that has not lapsed, as is usual. A
-// [Call] starts with one. The commonest commands use it directly, which saves a third of their
-// time, and must not panic meanwhile.
+// A Glance is a locked key that has not lapsed. A [Call] is always at one. The commonest commands
+// take one from Peek and use it directly, which saves a third of their time. They must not panic meanwhile.
 type Glance struct {
 	shard *shard // nil if it takes a Call to reach the key
 	entry *entry // nil if the key is missing

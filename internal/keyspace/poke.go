@@ -2,8 +2,8 @@ package keyspace
 
 import "time"
 
-// This file changes an entry. A [Call] also journals, reserves and announces each change. Where none
-// of that is needed, a command may write with a glance alone.
+// An entry gets its value and deadline here. A [Call] also reserves, journals and announces each such
+// change. Where none of that is needed, a command may write with a glance alone.
 
 // Bare reports whether s is a store with no journal, cap or callback.
 func (s *Space) Bare() bool { return s.bare }

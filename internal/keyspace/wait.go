@@ -49,13 +49,16 @@ func (c *Call) Await(ctx context.Context, kind Kind, keys []string, n int) error
 func (c *Call) await(ctx context.Context, kind Kind, keys []string, n int, lay func(*tray)) error {
 	done := ctx.Done()
 	arriving := true
-	if len(keys) == 1 && !isClosed(done) && c.adopt(c.space.Peek(keys[0], 0)) { // the usual two cases, in short
-		plain := c.sole
-		if c.name = keys[0]; plain && c.Exists() && c.at.Unwatched() {
+	if len(keys) == 1 && !isClosed(done) && c.adopt(c.space.Peek(keys[0], 0)) {
+		// The usual two cases are cut short: an element that is there, and none.
+		c.name = keys[0]
+		if c.sole && c.Exists() && c.at.Unwatched() {
 			return nil
 		}
-		if c.sole = false; plain && !c.Exists() {
-			if arriving = false; c.sleep(kind, keys, done, lay) {
+		c.sole = false
+		if !c.Exists() && !c.Journaled() {
+			arriving = false
+			if c.sleep(kind, keys, done, lay) {
 				return nil
 			}
 		}
@@ -87,7 +90,8 @@ func (c *Call) await(ctx context.Context, kind Kind, keys []string, n int, lay f
 			runtime.Gosched()
 			c.lock(set)
 		default:
-			if arriving = false; c.sleep(kind, keys[:n], done, lay) {
+			arriving = false
+			if c.sleep(kind, keys[:n], done, lay) {
 				return nil
 			}
 		}

@@ -33,8 +33,8 @@ func Get[T any](s *keyspace.Space, key string) (value T, _ error) {
 		g.Unlock()
 		return value, nil
 	}
-	if text, ok := g.Value().Text(); ok {
-		if value, ok := any(text).(T); ok {
+	if text, ok := any(&value).(*string); ok {
+		if *text, ok = g.Value().Text(); ok {
 			g.Unlock()
 			return value, nil
 		}

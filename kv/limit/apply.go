@@ -19,27 +19,6 @@ import (
 
 // A decision is made atomic in one of three ways, all of which keep the same state.
 
-// atAGlance is a shortcut past inStore, for a known key whose state is always one mark. For any
-// other it does nothing and returns false.
-func (l *Limiter) atAGlance(key string, n int64) (_ Result, ok bool) {
-	var name [96]byte
-	g := l.space.Peek(raw.View(append(append(name[:0], l.prefix...), key...)), 0)
-	s, ok := g.Value().Held().(*object.Cell)
-	if !ok || !g.Unwatched() {
-		g.Leave()
-		return Result{}, false
-	}
-	var v verdict
-	if l.rule.decide(&v, s[:], g.UnixNano(), n); v.spends(n) {
-		v.next.append(s[:0])
-		g.Restamp()
-		g.Finish(v.ttl)
-	} else {
-		g.Unlock()
-	}
-	return v.result(n), true
-}
-
 // names holds room for the name of a key, which a keyspace copies if it keeps it.
 var names = sync.Pool{New: func() any { return new([maxPooled]byte) }}
 
@@ -73,6 +52,27 @@ func (l *Limiter) inStore(key string, n int64) (_ Result, err error) {
 	return v.result(n), nil
 }
 
+// atAGlance is a shortcut past inStore, for a known key whose state is always one mark. For any
+// other it does nothing and returns false.
+func (l *Limiter) atAGlance(key string, n int64) (_ Result, ok bool) {
+	var name [96]byte
+	g := l.space.Peek(raw.View(append(append(name[:0], l.prefix...), key...)), 0)
+	s, ok := g.Value().Held().(*object.Cell)
+	if !ok || !g.Unwatched() {
+		g.Leave()
+		return Result{}, false
+	}
+	var v verdict
+	if l.rule.decide(&v, s[:], g.UnixNano(), n); v.spends(n) {
+		v.next.append(s[:0])
+		g.Restamp()
+		g.Finish(v.ttl)
+	} else {
+		g.Unlock()
+	}
+	return v.result(n), true
+}
+
 // need returns what the store would grow by with a request for n.
 func (l *Limiter) need(c *keyspace.Call, n int64) int64 {
 	var v verdict
@@ -81,9 +81,9 @@ func (l *Limiter) need(c *keyspace.Call, n int64) int64 {
 	case err != nil || !v.spends(n) || v.drop > 0:
 		return 0
 	case c.Exists():
-		return markLen
+		return int64(markLen)
 	}
-	return c.Need(markLen)
+	return c.Need(int64(markLen))
 }
 
 //go:embed decide.lua

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"sort"
 	"time"
+
+	"github.com/quintet/quintet/internal/object"
 )
 
 // The rules are pure functions from a key's state and the time to a verdict. decide.lua is their
@@ -14,7 +16,7 @@ import (
 // A mark is a time in Unix nanoseconds, and a count.
 type mark struct{ at, count int64 }
 
-const markLen = 16
+const markLen = len(object.Cell{}) // 16
 
 func (m mark) append(b []byte) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(b, uint64(m.at)), uint64(m.count))
