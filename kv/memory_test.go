@@ -71,6 +71,7 @@ func TestMemoryReturnsAfterARemovalInBulk(t *testing.T) {
 }
 
 func TestMemoryReturnsWithinASecondOfTheDeadline(t *testing.T) {
+	modeltest.SkipUnderRace(t)
 	const ttl = time.Minute
 	for name, write := range map[string]func(t *testing.T, s *kv.Store, key string){
 		"set": func(_ *testing.T, s *kv.Store, key string) { sure(s.SetNX(key, "v", expire.After(ttl))) },

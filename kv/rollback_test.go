@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/quintet/quintet/internal/kvtest"
+	"github.com/quintet/quintet/internal/modeltest"
 	"github.com/quintet/quintet/kv"
 )
 
@@ -34,6 +35,9 @@ var writePaths = []writePath{
 func forEachWritePath(t *testing.T, without kvtest.Trait, test func(*testing.T, writePath, *kvtest.Generator)) {
 	for _, path := range writePaths {
 		t.Run(path.name, func(t *testing.T) {
+			if path.handles {
+				modeltest.SkipUnderRace(t)
+			}
 			t.Parallel()
 			g := kvtest.NewGenerator(1, kvtest.Options{Handles: path.handles, Without: without | kvtest.WholeStore})
 			synctest.Test(t, func(t *testing.T) { test(t, path, g) })

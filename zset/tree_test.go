@@ -129,6 +129,7 @@ func event(from, to rootShape) string {
 }
 
 func TestTreeThresholds(t *testing.T) {
+	modeltest.SkipUnderRace(t)
 	counter := func(step float64) func(*rand.Rand) float64 {
 		score := 0.0
 		return func(*rand.Rand) float64 {

@@ -6,9 +6,9 @@ import (
 	"testing"
 )
 
-// SkipUnderRace spares the race detector a measurement on one goroutine, which it slows or distorts.
+// SkipUnderRace spares the race detector long work on one goroutine, which it would only slow or distort.
 func SkipUnderRace(t *testing.T) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("it measures on one goroutine, and runs without -race")
+		t.Skip("it works on one goroutine, and runs without -race")
 	}
 }

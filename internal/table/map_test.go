@@ -73,6 +73,7 @@ type crossing struct {
 }
 
 func TestMapThresholds(t *testing.T) {
+	modeltest.SkipUnderRace(t)
 	// The second mask puts every key in one part of a split index. The third
 	// sends them all to one home slot in 64.
 	for _, mask := range []uint32{0xffffffff, 0x00ffffff, 0xffffffc0} {
