@@ -13,7 +13,7 @@ import (
 )
 
 // Get returns the string at key, or [ErrNotFound]. O(1).
-func (s *Store) Get(key string) (string, error) { return object.Get[string](s.space, key) }
+func (s *Store) Get(key string) (string, error) { return object.GetText(s.space, key) }
 
 // Set puts value in place of whatever is at key. It clears any deadline unless
 // given a rule, of which it takes at most one. O(1).

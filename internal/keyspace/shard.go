@@ -24,14 +24,14 @@ type shard struct {
 	claimed      int32 // places in claims
 	watched      int32 // places in waiters and watchers
 	closed       bool
-	private      bool // it is a transaction's
-	managed      bool // writes must be settled
-	evicting     bool // keys count their uses
+	private      bool     // it is a transaction's
+	managed      bool     // writes must be settled
+	evicting     bool     // keys count their uses
+	bit          shardSet // the set of it alone
 
-	spare   Type // the collection last emptied, for the next new one to reuse
-	space   *Space
-	bit     shardSet // the set of it alone
 	entries table.Dense[entry]
+	space   *Space
+	spare   Type // the collection last emptied, for the next new one to reuse
 	expiry  expiry
 	names   names
 
@@ -47,7 +47,7 @@ type shard struct {
 	watchers lines[watcher]
 	idle     []*waiter // for reuse
 
-	_ [32]byte // to a whole number of cache lines
+	_ [8]byte // to a whole number of cache lines
 }
 
 // contend locks a shard that was found locked. A mutex would pause for about ten times as long as

@@ -25,27 +25,36 @@ func (b *box[T]) Export() any           { return b.value }
 
 func (*box[T]) Dump(func(journal.Change)) { panic("quintet: a Go value in a store with a journal") }
 
-// Get returns the single value at key, or ErrNotFound.
-func Get[T any](s *keyspace.Space, key string) (value T, _ error) {
+// GetText returns the string at key, or ErrNotFound.
+func GetText(s *keyspace.Space, key string) (string, error) {
+	g := s.Peek(key, 1)
+	if text, ok := g.Value().Text(); ok {
+		g.Unlock()
+		return text, nil
+	}
+	return get[string](s, key, g)
+}
+
+// Get is [GetText] for any single value.
+func Get[T any](s *keyspace.Space, key string) (T, error) {
+	if _, ok := any((*T)(nil)).(*string); ok {
+		text, err := GetText(s, key)
+		return any(text).(T), err
+	}
 	g := s.Peek(key, 1)
 	if b, ok := g.Value().Held().(*box[T]); ok {
-		value = b.value
+		value := b.value
 		g.Unlock()
 		return value, nil
 	}
-	if text, ok := any(&value).(*string); ok {
-		if *text, ok = g.Value().Text(); ok {
-			g.Unlock()
-			return value, nil
-		}
-	}
+	return get[T](s, key, g)
+}
+
+// get goes on from a glance that found no value to use.
+func get[T any](s *keyspace.Space, key string, g keyspace.Glance) (value T, err error) {
 	if g.Pass() {
 		return value, errs.ErrNotFound
 	}
-	return get[T](s, key)
-}
-
-func get[T any](s *keyspace.Space, key string) (value T, err error) {
 	c := s.Read("GET", key)
 	defer c.End(&err)
 	if err := c.Open(); err != nil {

@@ -42,7 +42,7 @@ func (d *Dense[E]) check() error {
 		return fmt.Errorf("%d slots for %d entries", total, d.n)
 	}
 	var vacant []E
-	for pos := d.n; pos < len(d.chunks)*len(d.chunks[0]); pos++ {
+	for pos := d.n; pos < d.room(); pos++ {
 		vacant = append(vacant, *d.At(pos))
 	}
 	if len(vacant) > min(3*d.n+minChunk, chunkLen+chunkLen/2) {

@@ -22,7 +22,7 @@ func TestCheckFindsDamage(t *testing.T) {
 		{"and counts", 20, func(m *intMap) { m.large.index.whole.used++ }},
 		{"and counts", 20, func(m *intMap) { m.large.index.whole.resize(1024) }},
 		{"slots for", 20, func(m *intMap) { m.large.n-- }},
-		{"vacant places", 20, func(m *intMap) { m.large.resizeSoleChunk(1024) }},
+		{"vacant places", 20, func(m *intMap) { m.large.resizeSole(1024) }},
 	} {
 		var m intMap
 		for key := range c.n {

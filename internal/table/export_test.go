@@ -11,7 +11,7 @@ type Measure struct {
 func (m *Map[K, V]) Shape() [5]Measure {
 	form, firstChunk, chunks, parts, groups := 1, 0, 0, 0, 0
 	if d := m.large; d != nil {
-		form, firstChunk, chunks = 2, len(d.chunks[0]), len(d.chunks)
+		form, firstChunk, chunks = 2, min(d.room(), chunkLen), max(len(d.chunks), 1)
 		parts, groups = 1, len(d.index.whole.groups)
 		if d.index.parts != nil {
 			parts = fanOut

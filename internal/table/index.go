@@ -22,9 +22,9 @@ func (s slot) pos() int                  { return int(uint32(s)) }
 
 // An index maps hashes to positions.
 type index struct {
-	whole part
 	parts *[fanOut]part // in place of whole, once the index is large
-	bytes int64         // of all groups
+	whole part
+	bytes int64 // of all groups
 }
 
 func (x *index) part(hash uint32) *part {

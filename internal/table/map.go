@@ -132,7 +132,7 @@ func (m *Map[K, V]) Delete(key K) (value V, pos int) {
 	}
 	m.large.Delete(pos, hash, lastHash)
 	if last <= smallMax/2 {
-		m.small, m.large = slices.Clone(m.large.chunks[0][:last]), nil
+		m.small, m.large = slices.Clone(m.large.sole[:last]), nil
 	}
 	return value, pos
 }
