@@ -122,7 +122,15 @@ func Sample(count int) error {
 
 // Member refuses a member or field that could not be found again.
 func Member[M comparable](member M) error {
-	if _, isText := any(&member).(*string); isText || table.Findable(member) {
+	if _, isText := any((*M)(nil)).(*string); isText {
+		return nil
+	}
+	return findable(member)
+}
+
+// findable stands apart so that Member is inlined.
+func findable[M comparable](member M) error {
+	if table.Findable(member) {
 		return nil
 	}
 	return invalid("a member or field must be hashable and hold no NaN")

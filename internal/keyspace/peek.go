@@ -32,7 +32,7 @@ func (s *Space) Peek(name string, count int64) Glance {
 		return g
 	}
 	if g.entry == nil || g.entry.key.digest() != d || !g.entry.key.hasHead(name) {
-		if g.entry, g.pos = sh.find(name); g.entry == nil {
+		if g.entry, g.pos = sh.search(name, d, hash); g.entry == nil {
 			sh.misses += count
 			return g
 		}

@@ -64,6 +64,10 @@ func (sh *shard) contend() {
 // find returns the entry of a key, lapsed or not, and its position; or nil.
 func (sh *shard) find(name string) (*entry, int) {
 	d, hash := table.DigestOf(name)
+	return sh.search(name, d, hash)
+}
+
+func (sh *shard) search(name string, d table.Digest, hash uint64) (*entry, int) {
 	for pos, next := sh.entries.Lookup(uint32(hash), 0); pos >= 0; pos, next = sh.entries.Lookup(uint32(hash), next) {
 		if e := sh.entries.At(pos); e.key.digest() == d && e.key.hasHead(name) {
 			return e, pos
