@@ -70,20 +70,20 @@ func TestFiltersSelectRowsAndContenders(t *testing.T) {
 	assert.ErrorContains(t, run(&out, tiny("^zset/page", "otter")), "nothing matches")
 }
 
-func TestReportJudgesMediansAgainstTheBestPeer(t *testing.T) {
+func TestReportJudgesRoundByRoundAgainstTheBestPeer(t *testing.T) {
 	rowOf := func(name string, ours ...float64) *result {
 		return &result{
 			name:       name,
 			contenders: []string{quintet, "a", "b", floor},
-			samples:    map[string][]float64{quintet: ours, "a": {90}, "b": {30, 50}, floor: {1}},
+			samples:    map[string][]float64{quintet: ours, "a": {90, 90, 90}, "b": {80, 40, 32}, floor: {1}},
 		}
 	}
-	weighed := rowOf("size", 100)
+	weighed := rowOf("size", 100, 100, 100)
 	weighed.budget = &budget{must: 120, goal: 78}
 
 	var out strings.Builder
 	s := suite{name: "demo", about: "About.", must: target{mean: 1.4, row: 0.8}, goal: target{mean: 2, row: 1}}
-	printSuite(&out, s, []*result{rowOf("get", 900, 5, 4), rowOf("set", 80), weighed})
+	printSuite(&out, s, []*result{rowOf("get", 900, 5, 4), rowOf("set", 160, 80, 100), weighed})
 	assert.Equal(t, `
 ## demo
 
@@ -92,7 +92,7 @@ About.
 | row  | quintet |    a |    b | xsync (floor) | ratio |                        verdict |
 | ---- | ------: | ---: | ---: | ------------: | ----: | -----------------------------: |
 | get  |     5.0 | 90.0 | 40.0 |           1.0 |  8.00 |                     meets goal |
-| set  |    80.0 | 90.0 | 40.0 |           1.0 |  0.50 |                **misses must** |
+| set  |   100.0 | 90.0 | 40.0 |           1.0 |  0.50 |                **misses must** |
 | size |   100.0 | 90.0 | 40.0 |           1.0 |  0.40 | meets must (must 120, goal 78) |
 
 Geometric mean 2.00; worst row 0.50 (set). Must: mean 1.4, no row under 0.8. Goal: mean 2, no row under 1. Verdict: **misses must**.

@@ -19,7 +19,7 @@ func printMachine(w io.Writer, cfg config) {
 		cpuName(), runtime.GOMAXPROCS(0), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	fmt.Fprintf(w, "Times are in ns an operation: the median of %d samples of at least %v, each cut in %d for small stores in memory.\n",
 		cfg.rounds, cfg.sampleTime, finer)
-	fmt.Fprintln(w, "A ratio is the best peer's figure over Quintet's, so above 1 Quintet wins.")
+	fmt.Fprintln(w, "A ratio is the best peer's figure over Quintet's in the median round, so above 1 Quintet wins.")
 }
 
 func cpuName() string {

@@ -32,26 +32,34 @@ func (r *result) add(contender string, sample float64) {
 }
 
 // median returns the contender's median, or NaN if it did not run.
-func (r *result) median(contender string) float64 {
-	s := slices.Sorted(slices.Values(r.samples[contender]))
+func (r *result) median(contender string) float64 { return median(r.samples[contender]) }
+
+func median(samples []float64) float64 {
+	s := slices.Sorted(slices.Values(samples))
 	if len(s) == 0 {
 		return math.NaN()
 	}
 	return (s[(len(s)-1)/2] + s[len(s)/2]) / 2
 }
 
-// ratio returns the best peer's median over Quintet's, or NaN if either did not run.
+// ratio returns the best peer's figure over Quintet's, or NaN if either did not run. It is the median of the rounds'
+// ratios. Where the machine has two speeds, the contenders' own medians may each fall on another.
 func (r *result) ratio() float64 {
+	ours := r.samples[quintet]
 	var peers []float64
 	for _, c := range r.contenders {
 		if isPeer(c) {
-			peers = append(peers, r.median(c))
+			ratios := slices.Clone(r.samples[c][:min(len(r.samples[c]), len(ours))])
+			for i := range ratios {
+				ratios[i] /= ours[i]
+			}
+			peers = append(peers, median(ratios))
 		}
 	}
 	if peers == nil {
 		return math.NaN()
 	}
-	return slices.Min(peers) / r.median(quintet)
+	return slices.Min(peers)
 }
 
 // A summary is the geometric mean of some ratios, and the worst of them.

@@ -37,7 +37,7 @@ func (m *Map[K, V]) has(key K) bool {
 }
 
 // match sets twins[pos], for each position in x, to one more than the position of an entry of y with
-// the same hash, or 0. It reads no key, and walks both indexes in about the order of their memory.
+// the same hash, if there is one. It reads no key, and walks both indexes in about the order of their memory.
 func (x *index) match(y *index, twins []uint32) {
 	parts := []part{x.whole}
 	if x.parts != nil {
@@ -45,7 +45,14 @@ func (x *index) match(y *index, twins []uint32) {
 	}
 	for i := range parts {
 		for s := range parts[i].all() {
-			pos, _ := y.lookup(s.hash(), 0)
+			home := y.home(s.hash())
+			pos, ok := home.Guess(s.hash())
+			if !ok {
+				if home.Lacks(s.hash()) {
+					continue
+				}
+				pos, _ = y.lookup(s.hash(), 0)
+			}
 			twins[s.pos()] = uint32(pos + 1)
 		}
 	}
