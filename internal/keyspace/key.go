@@ -112,8 +112,8 @@ func (ns *names) head(name string) string {
 	return ns.heads[0][:len(head)]
 }
 
-// view returns the name of k without allocating. The result is good only until the next view, or
-// the next change to the shard's entries.
+// view returns the name of k, and allocates only for a head beyond maxKept. The result is good only
+// until the next view, or the next change to the shard's entries.
 func (ns *names) view(k *key) string {
 	head, tail := k.parts()
 	switch {

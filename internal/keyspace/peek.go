@@ -79,12 +79,13 @@ func (g Glance) Leave() {
 	}
 }
 
-// UnixNano is like [Call.UnixNano].
+// UnixNano returns the instant of the glance as the calendar had it when the store was made, so it
+// never steps.
 func (g *Glance) UnixNano() int64 { return g.shard.space.clock.unixNano(g.instant()) }
 
 func (g *Glance) instant() Deadline {
 	if g.now == 0 {
-		g.now = g.shard.space.clock.now()
+		g.now = g.shard.space.now()
 	}
 	return g.now
 }

@@ -6,7 +6,7 @@ import "time"
 // change. Where none of that is needed, a command may write with a glance alone.
 
 // Bare reports whether s is a store with no journal, cap or callback.
-func (s *Space) Bare() bool { return s.bare }
+func (s *Space) Bare() bool { return s.journal == nil && !s.guarded && s.tx == nil }
 
 // Unwatched reports whether the key was reached, and nobody can be waiting for news of it. Only
 // then, and only in a [Space.Bare] store, may a glance write.

@@ -16,8 +16,8 @@ func (c *Call) Now() Deadline {
 	return c.at.now
 }
 
-// UnixNano returns Now as the calendar had it when the store was made, so it never steps.
-func (c *Call) UnixNano() int64 { return c.space.clock.unixNano(c.Now()) }
+// UnixNano is [Glance.UnixNano], for a call that has found its key.
+func (c *Call) UnixNano() int64 { return c.at.UnixNano() }
 
 // Key returns the current key.
 func (c *Call) Key() string { return c.name }

@@ -48,7 +48,6 @@ type Space struct {
 	journal *journal.Log // or nil
 	cap     int64
 	guarded bool   // it has a cap or removals
-	bare    bool   // it is a started store with neither, and no journal
 	store   *Space // itself, or the one that a transaction is on
 	tx      *txn   // nil in a store
 
@@ -90,7 +89,7 @@ func New(cfg Config) *Space {
 
 // Start puts s to use, with a journal that leads to its present state, or nil.
 func (s *Space) Start(log *journal.Log) {
-	s.journal, s.bare = log, log == nil && !s.guarded
+	s.journal = log
 	for sh := range s.each(s.all()) {
 		sh.managed = log != nil || s.cap > 0
 	}

@@ -12,15 +12,15 @@ const (
 	ShortLen = 22
 	// TailLen is how many of its last bytes a Digest holds of a longer one. The rest is its head.
 	TailLen = 16
-	// Long stands in a Digest for the length of such a string.
-	Long = 0xff
+	// long stands in a Digest for the length of such a string.
+	long = 0xff
 )
 
 var secret = [4]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64(), rand.Uint64()}
 
 // A Digest is 23 bytes of a string as little-endian words, which compare and hash with no loop or
 // call. They are a short string, zeros, and its length; or the tail of a longer one, six bytes
-// of the length of its head, and [Long].
+// of the length of its head, and long.
 type Digest struct{ A, B, C uint64 }
 
 // Hash returns the hash of s. A [Dense] takes the low half, which leaves the
@@ -35,7 +35,7 @@ func DigestOf(s string) (d Digest, hash uint64) {
 	n, b, le := uint(len(s)), []byte(s), binary.LittleEndian // only read, so not copied
 	switch {
 	case n > ShortLen:
-		d = Digest{le.Uint64(b[n-16:]), le.Uint64(b[n-8:]), Long<<48 | uint64(n-TailLen)}
+		d = Digest{le.Uint64(b[n-16:]), le.Uint64(b[n-8:]), long<<48 | uint64(n-TailLen)}
 		return d, d.Hash(s[:n-TailLen])
 	case n > 16:
 		d = Digest{le.Uint64(b), le.Uint64(b[8:]), le.Uint64(b[n-8:]) >> (-8 * int(n) & 63)}

@@ -39,7 +39,7 @@ func (g *Group) match(hash uint32) uint64 {
 func (g *Group) Guess(hash uint32) (pos int, ok bool) {
 	if m := g.match(hash); m != 0 {
 		s := g.slots[first(m)]
-		return int(uint32(s)), uint32(s>>32) == hash
+		return s.pos(), s.hash() == hash
 	}
 	return 0, false
 }
